@@ -1,0 +1,80 @@
+"""The one narrow interface between agents and whatever writes their text."""
+
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+from common.errors import FrontdeskError
+from tools import Tool
+
+Message = dict[str, Any]
+"""An OpenAI-style chat message."""
+
+
+class ModelError(FrontdeskError):
+    """The model gave no answer."""
+
+
+class ContextFullError(ModelError):
+    """The request is longer than the model can read."""
+
+
+@dataclass(frozen=True)
+class Text:
+    """The next piece of an answer."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something the user should know that is not part of the answer."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Tokens, and their cost. A cost of None is unknown, which is not the same as free."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A whole reply. `message` can be sent back as it is; `cut` says why it ended early."""
+
+    message: Message
+    usage: Usage = Usage()
+    cut: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.message.get("content") or ""
+
+
+@runtime_checkable
+class Model(Protocol):
+    name: str
+    context_tokens: int
+    """How many tokens a request may hold, with room left for the reply."""
+
+    def stream(
+        self,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[Tool] = (),
+        temperature: float | None = None,
+        schema: Mapping[str, Any] | None = None,
+    ) -> Generator[Text | Notice, None, Reply]:
+        """Yield the text as it arrives, and return the whole reply. `schema` asks for JSON."""
+        ...

@@ -1,0 +1,100 @@
+"""A private SQLite file that knows the version of its format."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from common.errors import FrontdeskError
+
+_WAIT_SECONDS = 30
+
+
+class StoreError(FrontdeskError):
+    """A store cannot be read or written. It was left as it was."""
+
+
+@dataclass(frozen=True)
+class Database:
+    """Opened anew for each transaction, so threads and processes can share it freely.
+
+    `migrations[n]` holds the statements that take version n to n + 1. Never edit a released
+    one: append another.
+    """
+
+    path: Path
+    migrations: Sequence[Sequence[str]]
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        with self._connect(self.path if self.path.exists() else ":memory:") as connection:
+            if self._version(connection) < len(self.migrations):
+                self._begin_writing(connection)
+                connection.commit()
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[sqlite3.Connection]:
+        """One transaction: all of it is stored, or none. Keep slow work outside it."""
+        try:
+            if not self.path.exists():
+                self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                self.path.touch(mode=0o600)
+        except OSError as error:
+            raise StoreError(
+                f"Cannot create {self.path}: {error.strerror}. "
+                "Free some space, or set FRONTDESK_HOME to a folder you can write to."
+            ) from error
+        with self._connect(self.path) as connection:
+            self._begin_writing(connection)
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _connect(self, path: Path | str) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)) as connection:
+                connection.row_factory = sqlite3.Row
+                connection.execute("PRAGMA secure_delete = ON")
+                yield connection
+        except sqlite3.DatabaseError as error:
+            if advice := _advice(error):
+                raise StoreError(f"Cannot use {self.path}: {error}. {advice}") from error
+            raise
+
+    def _begin_writing(self, connection: sqlite3.Connection) -> None:
+        # The version is read under the lock: another process may be migrating too.
+        connection.execute("BEGIN IMMEDIATE")
+        for version in range(self._version(connection), len(self.migrations)):
+            for statement in self.migrations[version]:
+                connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {version + 1}")
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        version, tables = connection.execute(
+            "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+        ).fetchone()
+        if version > len(self.migrations):
+            raise StoreError(
+                f"{self.path} was written by a newer Frontdesk (format {version}; this one reads "
+                f"up to {len(self.migrations)}). Upgrade Frontdesk. The file was not changed."
+            )
+        if tables and not version:
+            raise StoreError(f"{self.path} belongs to another program. Move it elsewhere.")
+        return int(version)
+
+
+def _advice(error: sqlite3.DatabaseError) -> str | None:
+    """What the user can do about an error, or None if it is a mistake in our own SQL."""
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return "It is damaged and was not changed. Restore it, or move it away to start anew."
+        case sqlite3.SQLITE_BUSY:
+            return "Another program is holding it. Close that program and try again."
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return "Check that the disk has free space."
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            return "Check its permissions, or set FRONTDESK_HOME to a folder you can write to."
+    return None

@@ -1,0 +1,147 @@
+"""Turns a document into frozen dataclasses, naming the file and line of each mistake.
+
+It uses the standard library alone, as a `Router` must. A field may be `str`, `int`, `float`,
+`bool`, `Path`, `Any`, a `Literal`, `X | None`, `tuple[X, ...]`, `Mapping[str, X]`, a dataclass,
+or `Annotated[X, check]`. A check, like a `__post_init__`, objects by raising `InputError`.
+"""
+
+import dataclasses
+import math
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from common.document import Document, Keys, fold_key, typed
+from common.errors import InputError, unknown
+
+T = TypeVar("T")
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_MAX_PROBLEMS = 20
+
+
+def bind(kind: type[T], document: Document, *keys: str | int) -> T:
+    """The document, or its part at `keys`, as a `kind`. One error lists every problem."""
+    data = document.data
+    for key in keys:
+        if isinstance(key, str) and key not in data:
+            key = next(found for found in data if fold_key(found) == key)
+        data = data[key]
+    binder = _Binder(document)
+    result: T = binder.convert(kind, data, keys)
+    if binder.problems:
+        raise InputError("\n".join(binder.problems[:_MAX_PROBLEMS]))
+    return result
+
+
+def between(low: float, high: float = math.inf) -> Callable[[float], None]:
+    """A check for `Annotated[float, between(0, 1)]`."""
+
+    def check(value: float) -> None:
+        if not low <= value <= high:
+            allowed = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+            raise InputError(f"{value:g} is out of range. Use a number {allowed}.")
+
+    return check
+
+
+class _Binder:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.problems: list[str] = []
+
+    def report(self, keys: Keys, message: object) -> None:
+        self.problems.append(f"{self.document.where(*keys)}: {message}")
+
+    def convert(self, kind: Any, value: Any, keys: Keys) -> Any:
+        try:
+            return self._convert(kind, value, keys)
+        except InputError as error:
+            self.report(keys, error)
+            return None
+
+    def _convert(self, kind: Any, value: Any, keys: Keys) -> Any:
+        origin, args = get_origin(kind), get_args(kind)
+        if origin is Annotated:
+            result = self._convert(args[0], value, keys)
+            args[1](result)
+            return result
+        if origin in (Union, UnionType):
+            return None if value is None else self._convert(args[0], value, keys)
+        if origin is tuple:
+            # One item needs no brackets, and an empty row is no item.
+            items = enumerate(value if isinstance(value, list | tuple) else [value])
+            return tuple(self.convert(args[0], v, (*keys, i)) for i, v in items if v is not None)
+        if origin is Mapping:
+            pairs = _mapping(value, keys).items()
+            return {str(k): self.convert(args[1], v, (*keys, str(k))) for k, v in pairs}
+        if origin is Literal:
+            if (choice := fold_key(_text(value, keys))) not in args:
+                raise InputError(unknown("value", str(value), args))
+            return choice
+        if dataclasses.is_dataclass(kind):
+            return self._record(kind, _mapping(value, keys), keys)
+        return typed(value) if kind is Any else self._scalar(kind, _text(value, keys), keys)
+
+    def _record(self, kind: Any, given: Mapping[str, Any], keys: Keys) -> Any:
+        hints, required = _fields(kind)
+        problems, values = len(self.problems), {}
+        for key, value in given.items():
+            name = fold_key(str(key))
+            if name not in hints:
+                self.report((*keys, key), unknown("key", str(key), hints))
+            elif name in values:
+                self.report((*keys, key), f"Duplicate key '{key}'. Keep one of them.")
+            elif value is not None:
+                values[name] = self.convert(hints[name], value, (*keys, name))
+        if len(self.problems) > problems:
+            return None
+        if missing := [name for name in required if name not in values]:
+            raise InputError(f"'{missing[0]}' is missing or empty. Add it.")
+        return kind(**values)
+
+    def _scalar(self, kind: Any, text: str, keys: Keys) -> Any:
+        if kind is str:
+            return text
+        if kind is Path:
+            # Relative to the file that names it, wherever the program was started.
+            return Path(self.document.source).parent / Path(text).expanduser()
+        try:
+            value = _BOOLEANS[text.strip().casefold()] if kind is bool else kind(text)
+        except (KeyError, ValueError):
+            value = math.nan
+        if isinstance(value, float) and not math.isfinite(value):
+            wanted = {bool: "true or false", int: "a whole number", float: "a number such as 0.5"}
+            raise InputError(f"{_label(keys)} must be {wanted[kind]}, not '{text}'.")
+        return value
+
+
+@cache
+def _fields(kind: Any) -> tuple[dict[str, Any], list[str]]:
+    hints = get_type_hints(kind, include_extras=True)
+    fields = [field for field in dataclasses.fields(kind) if field.init]
+    required = [f.name for f in fields if f.default is f.default_factory is dataclasses.MISSING]
+    return {field.name: hints[field.name] for field in fields}, required
+
+
+def _mapping(value: Any, keys: Keys) -> Mapping[str, Any]:
+    if value is None:
+        return {}
+    if not isinstance(value, Mapping):
+        raise InputError(f"{_label(keys)} must be made of 'key: value' lines.")
+    return value
+
+
+def _text(value: Any, keys: Keys) -> str:
+    if value is None or isinstance(value, Mapping | list | tuple):
+        raise InputError(f"{_label(keys)} must be one value. Put quotes around text with : or [.")
+    return str(value)
+
+
+def _label(keys: Keys) -> str:
+    names = [key for key in keys if isinstance(key, str)]
+    if keys and isinstance(keys[-1], int):
+        return f"An item of '{names[-1]}'" if names else "An item"
+    return f"'{names[-1]}'" if names else "The file"

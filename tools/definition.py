@@ -1,0 +1,96 @@
+"""`@tool`: a typed function with a docstring becomes something a model can call."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, get_type_hints, overload
+
+from common.errors import FrontdeskError, InputError
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+DEFAULT_TIMEOUT = 30.0
+
+
+class ToolError(FrontdeskError):
+    """Raise this in a tool to tell the model, in plain words, why the call failed."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function, and what a model and a user need to know about it. Still callable as it was."""
+
+    function: Callable[..., Any]
+    name: str
+    description: str
+    side_effects: bool = False
+    timeout: float = DEFAULT_TIMEOUT
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The arguments, as a JSON Schema."""
+        return self._arguments.model_json_schema()
+
+    def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        from pydantic import ValidationError
+
+        try:
+            checked = self._arguments.model_validate(arguments)
+        except ValidationError as error:
+            problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            raise ToolError(f"Bad arguments. {'; '.join(problems)}.") from error
+        return {name: getattr(checked, f"{name}_") for name in self._signature}
+
+    @property
+    def _signature(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.function).parameters
+
+    @cached_property
+    def _arguments(self) -> "type[BaseModel]":
+        from pydantic import ConfigDict, Field, create_model
+
+        hints = get_type_hints(self.function, include_extras=True)
+        # The underscore lets an argument be called `json` or `copy`, as pydantic's methods are.
+        fields: dict[str, Any] = {
+            f"{name}_": (hints[name], Field(... if p.default is p.empty else p.default, alias=name))
+            for name, p in self._signature.items()
+        }
+        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+        return create_model(self.name, __config__=config, **fields)
+
+
+@overload
+def tool(function: Callable[..., Any], /) -> Tool: ...
+@overload
+def tool(
+    *, side_effects: bool = False, timeout: float = DEFAULT_TIMEOUT
+) -> Callable[[Callable[..., Any]], Tool]: ...
+def tool(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    side_effects: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Tool | Callable[[Callable[..., Any]], Tool]:
+    """Make a tool of a function. One with `side_effects` runs only when the user approves."""
+
+    def define(function: Callable[..., Any]) -> Tool:
+        name, description = function.__name__, inspect.getdoc(function)
+        if not description:
+            raise InputError(
+                f"Tool '{name}' needs a docstring: it tells the model when to call it."
+            )
+        for p in inspect.signature(function).parameters.values():
+            named = p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+            if p.annotation is p.empty or not named:
+                raise InputError(
+                    f"Tool '{name}': write '{p}' with a name and a type, like 'x: str'."
+                )
+        return Tool(function, name, description, side_effects, timeout)
+
+    return define if function is None else define(function)
