@@ -1,0 +1,186 @@
+"""Finds the evidence that routes spell out: patterns, triggers, names, templates and the rest.
+
+Phrases are indexed by their words, so a query costs the same in a table of any size.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from router.decision import Tier
+from router.patterns import compile_pattern
+from router.routes import Route
+from router.text import BREAKS, STOP_WORDS, fold, phrase, stem, unspaced, words
+
+WEIGHTS: dict[Tier, float] = {
+    "pattern": 40,
+    "trigger": 34,
+    "name": 30,
+    "partial": 26,
+    "template": 24,
+    "skill": 20,
+    "description": 10,
+}
+MAX_GAP = 2  # other words that may stand among those of a partly matched trigger
+MAX_EVIDENCE = 60  # characters of a pattern's match that are shown
+
+Phrase = tuple[str, ...]
+
+
+class Match(NamedTuple):
+    """One piece of evidence for one route."""
+
+    score: float
+    tier: Tier
+    text: str
+    route: str
+
+
+def idf(holders: int, routes: int) -> float:
+    """BM25's idf, scaled so that what one route alone holds weighs 1."""
+    if holders <= 1:
+        return 1.0
+    return math.log((routes + 1) / (holders + 0.5)) / math.log((routes + 1) / 1.5)
+
+
+class _Phrases:
+    """A trie of phrases. The key "" marks the end of one, and holds the phrase itself."""
+
+    def __init__(self, phrases: Iterator[Phrase]) -> None:
+        self._root: dict[str, Any] = {}
+        for stems in filter(None, phrases):
+            node = self._root
+            for word in stems:
+                node = node.setdefault(word, {})
+            node[""] = stems
+
+    def find(self, stems: Sequence[str]) -> list[Phrase]:
+        """The phrases that occur, each once, in the order of the query."""
+        found = {}
+        for end, node in enumerate(map(self._root.get, stems), 1):
+            while node:
+                if "" in node:
+                    found[node[""]] = True
+                node = node.get(stems[end]) if end < len(stems) else None
+                end += 1
+        return list(found)
+
+
+class Keywords:
+    """An index of everything in the routes but their examples."""
+
+    def __init__(self, routes: Sequence[Route]) -> None:
+        self._size = len(routes)
+        self._holders: dict[Phrase, dict[str, tuple[Tier, str]]] = defaultdict(dict)
+        self._exclusions: dict[Phrase, list[str]] = defaultdict(list)
+        self._templates: dict[Phrase, dict[str, str]] = defaultdict(dict)
+        patterns: dict[str, list[str]] = defaultdict(list)
+        for route in routes:
+            for tier, text in _keywords(route):
+                self._holders[phrase(text)].setdefault(route.name, (tier, text))
+            for text in route.not_for:
+                self._exclusions[phrase(text)].append(route.name)
+            for text in route.templates:
+                self._templates[phrase(text)].setdefault(route.name, text)
+            for text in dict.fromkeys(route.patterns):
+                patterns[text].append(route.name)
+        self._patterns = [(compile_pattern(text), names) for text, names in patterns.items()]
+        self._phrases = _Phrases(iter([*self._holders, *self._exclusions]))
+        self._loose = self._index_loose_triggers()
+        self._by_pair: dict[Phrase, list[Phrase]] = defaultdict(list)
+        for template in self._templates:
+            for pair in _pairs(template):
+                self._by_pair[pair].append(template)
+
+    def find(self, folded: str, stems: Sequence[str]) -> tuple[list[Match], set[str]]:
+        """The evidence in a query, and the routes that its words rule out."""
+        exact = self._phrases.find(stems)
+        matches = self._match_patterns(folded)
+        ruled_out: set[str] = set()
+        for found in exact:
+            ruled_out.update(self._exclusions.get(found, ()))
+            matches += self._match_exact(found)
+        matches += self._match_partial(stems, exact)
+        if self._templates:
+            matches += self._match_templates(stems)
+        return matches, ruled_out
+
+    def _match_patterns(self, folded: str) -> list[Match]:
+        matches = []
+        for pattern, names in self._patterns:
+            if (found := pattern.search(folded)) and (text := found[0].strip()):
+                score = WEIGHTS["pattern"] * idf(len(names), self._size)
+                matches += [Match(score, "pattern", text[:MAX_EVIDENCE], name) for name in names]
+        return matches
+
+    def _match_exact(self, found: Phrase) -> Iterator[Match]:
+        holders = self._holders.get(found, {})
+        # A word in one route's description takes nothing from another route's trigger.
+        tiers = Counter(WEIGHTS[tier] for tier, _ in holders.values())
+        for name, (tier, text) in holders.items():
+            rivals = sum(count for weight, count in tiers.items() if weight >= WEIGHTS[tier])
+            yield Match(WEIGHTS[tier] * idf(rivals, self._size), tier, text, name)
+
+    def _index_loose_triggers(self) -> dict[str, list[tuple[frozenset[str], Phrase]]]:
+        """The triggers that can match partly, each filed under its rarest word."""
+        uses = Counter(word for stems in self._holders for word in stems)
+        index = defaultdict(list)
+        for stems, holders in self._holders.items():
+            needed = frozenset(stems) - STOP_WORDS - BREAKS
+            enough = 4 if any(map(unspaced, needed)) else 2
+            if len(needed) >= enough and any(tier == "trigger" for tier, _ in holders.values()):
+                index[min(sorted(needed), key=uses.__getitem__)].append((needed, stems))
+        return index
+
+    def _match_partial(self, stems: Sequence[str], exact: list[Phrase]) -> Iterator[Match]:
+        present = set(stems)
+        for word in present & self._loose.keys():
+            for needed, trigger in self._loose[word]:
+                if needed <= present and trigger not in exact and _near(needed, trigger, stems):
+                    for match in self._match_exact(trigger):
+                        if match.tier == "trigger":
+                            score = match.score * WEIGHTS["partial"] / WEIGHTS["trigger"]
+                            yield Match(score, "partial", match.text, match.route)
+
+    def _match_templates(self, stems: Sequence[str]) -> Iterator[Match]:
+        present = {*pairwise(stems), *zip(stems)}
+        counts = Counter(t for pair in present & self._by_pair.keys() for t in self._by_pair[pair])
+        for template, count in counts.items():
+            if 2 * count > len(_pairs(template)):
+                holders = self._templates[template]
+                score = WEIGHTS["template"] * idf(len(holders), self._size)
+                yield from (Match(score, "template", text, name) for name, text in holders.items())
+
+
+def _keywords(route: Route) -> Iterator[tuple[Tier, str]]:
+    """The texts that count wherever they occur whole, strongest first."""
+    yield from (("trigger", text) for text in route.triggers)
+    yield "name", route.name
+    yield from (("skill", text) for text in route.skills)
+    found = [
+        word if stem(word) not in STOP_WORDS else "," for word in words(fold(route.description))
+    ]
+    for word, following in pairwise([*found, ","]):
+        if unspaced(word) and unspaced(following):
+            yield "description", word + following
+        elif len(word) > 1:
+            yield "description", word
+
+
+def _pairs(template: Phrase) -> set[Phrase]:
+    return set(pairwise(template)) if len(template) > 1 else {template}
+
+
+def _near(needed: frozenset[str], trigger: Phrase, stems: Sequence[str]) -> bool:
+    """Whether the needed words stand close together in one clause, in any order."""
+    last: dict[str, int] = {}
+    for position, word in enumerate(stems):
+        if word in BREAKS:
+            last.clear()
+        elif word in needed:
+            last[word] = position
+            if len(last) == len(needed) and position - min(last.values()) < len(trigger) + MAX_GAP:
+                return True
+    return False

@@ -1,0 +1,127 @@
+"""What a routes file holds, and how it is read."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from common.document import Document, fold_key, load
+from common.errors import InputError
+from common.schema import between, bind
+from router.decision import Candidate
+from router.patterns import compile_pattern
+
+GENERAL = "general"
+MAX_ROUTES = 10_000
+MAX_NAME = 200
+MAX_PHRASE = 500  # characters in a trigger, pattern, template, skill or exclusion
+
+
+def _check_name(name: str) -> None:
+    if not name.strip() or len(name) > MAX_NAME:
+        raise InputError(f"A route's name must have 1 to {MAX_NAME} characters. Change it.")
+
+
+def _check_phrase(text: str) -> None:
+    if len(text) > MAX_PHRASE:
+        raise InputError(f"This is over the limit of {MAX_PHRASE} characters. Split it up.")
+
+
+def _check_pattern(pattern: str) -> None:
+    _check_phrase(pattern)
+    try:
+        compile_pattern(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InputError(
+            f"The pattern '{pattern}' is not a valid regular expression: {error}. "
+            "Put a backslash before a sign that is meant as itself."
+        ) from error
+
+
+_Phrases = tuple[Annotated[str, _check_phrase], ...]
+
+
+@dataclass(frozen=True)
+class Route:
+    """One destination, and the evidence that leads to it."""
+
+    name: Annotated[str, _check_name]
+    description: str = ""
+    triggers: _Phrases = ()
+    patterns: tuple[Annotated[str, _check_pattern], ...] = ()
+    templates: _Phrases = ()
+    skills: _Phrases = ()
+    examples: tuple[str, ...] = ()
+    not_for: _Phrases = ()
+    cost: Annotated[float, between(0)] = 1.0  # of a wrong guess; only the dispatcher reads it
+
+    @property
+    def is_general(self) -> bool:
+        """General is the fallback, never a candidate."""
+        return self.name.strip().casefold() == GENERAL
+
+
+@dataclass(frozen=True)
+class Gates:
+    """What the leading candidate needs to be a hit."""
+
+    score: Annotated[float, between(0)] = 15.0
+    confidence: Annotated[float, between(0, 1)] = 0.6
+
+    def admit(self, candidate: Candidate) -> bool:
+        return candidate.score >= self.score and candidate.confidence >= self.confidence
+
+
+@dataclass(frozen=True)
+class RouteTable:
+    """Routes, their gates, and examples of queries that belong to none of them."""
+
+    routes: tuple[Route, ...]
+    gates: Gates = field(default_factory=Gates)
+    abstain: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.routes) > MAX_ROUTES:
+            raise InputError(f"Over the limit of {MAX_ROUTES:,} routes. Use fewer.")
+
+    @property
+    def candidates(self) -> tuple[Route, ...]:
+        """The routes that can win: all but General."""
+        return tuple(route for route in self.routes if not route.is_general)
+
+    @property
+    def counter_examples(self) -> tuple[str, ...]:
+        general = (text for route in self.routes if route.is_general for text in route.examples)
+        return (*self.abstain, *general)
+
+
+def read_table(path: Path) -> RouteTable:
+    """The table in a YAML or JSON file."""
+    return bind_table(load(path))
+
+
+def bind_table(document: Document) -> RouteTable:
+    """The table in a document: a mapping with `routes`, or a bare list of routes."""
+    if isinstance(document.data, list | tuple):
+        lines = {("routes", *keys): line for keys, line in document.lines.items()}
+        document = Document({"routes": document.data}, document.source, lines)
+    table = bind(RouteTable, document)
+    first: dict[str, str] = {}
+    for index, route in zip(_positions(document), table.routes, strict=True):
+        name, where = route.name.strip().casefold(), document.where("routes", index, "name")
+        if name in first:
+            raise InputError(
+                f"{where}: Duplicate route name '{route.name}', also at {first[name]}. "
+                "Rename one, or merge them."
+            )
+        first[name] = where
+    return table
+
+
+def _positions(document: Document) -> list[int]:
+    """Where each route stands in the document's list, which may have empty rows."""
+    rows = next(value for key, value in document.data.items() if fold_key(key) == "routes")
+    if isinstance(rows, Mapping):
+        return [0]
+    return [index for index, row in enumerate(rows) if row is not None]

@@ -1,0 +1,42 @@
+"""From evidence to a score, from scores to confidences, and through the gates."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from router.decision import Candidate, Decision, Tier
+from router.keywords import WEIGHTS, Match
+from router.routes import Gates
+
+SPREAD = 4.0  # a lead of this many points makes a route e times as likely as its rival
+_HEADROOM: dict[Tier, float] = {
+    tier: min((above for above in WEIGHTS.values() if above > weight), default=46) / weight - 1
+    for tier, weight in WEIGHTS.items()
+}
+
+
+def keyword_score(matches: Sequence[Match]) -> float:
+    """The first and strongest match sets the score. The rest never lift it to the next tier."""
+    best = matches[0]
+    total = sum(match.score for match in matches)
+    return best.score * (1 + _HEADROOM[best.tier] * (1 - best.score / total))
+
+
+def confidences(scores: Iterable[float]) -> list[float]:
+    """Each score's share of the odds. "No route" competes too, with a score of 0."""
+    odds = [math.exp(score / SPREAD) for score in scores]
+    total = 1 + math.fsum(odds)
+    return [value / total for value in odds]
+
+
+def decide(ranked: tuple[Candidate, ...], gates: Gates) -> Decision:
+    if not ranked:
+        return Decision(True, None, ranked, "no route matched")
+    best = ranked[0]
+    if gates.admit(best):
+        return Decision(False, best, ranked, f"{best.name} passed both gates")
+    failed = []
+    if best.score < gates.score:
+        failed.append(f"the score gate ({best.score:g} < {gates.score:g})")
+    if best.confidence < gates.confidence:
+        failed.append(f"the confidence gate ({best.confidence:g} < {gates.confidence:g})")
+    return Decision(True, None, ranked, f"{best.name} failed {' and '.join(failed)}")
