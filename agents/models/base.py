@@ -78,3 +78,24 @@ class Model(Protocol):
     ) -> Generator[Text | Notice, None, Reply]:
         """Yield the text as it arrives, and return the whole reply. `schema` asks for JSON."""
         ...
+
+
+class ManagedModel(Model, Protocol):
+    """A model that holds a connection or a server of its own."""
+
+    def check(self) -> str:
+        """Say in a line that the model can be used, or raise `ModelError`. Generates nothing."""
+        ...
+
+    def close(self) -> None: ...
+
+
+def complete(model: Model, messages: Sequence[Message], **options: Any) -> Reply:
+    """The whole reply, for a caller that shows nothing while it waits."""
+    stream = model.stream(messages, **options)
+    while True:
+        try:
+            next(stream)
+        except StopIteration as finished:
+            reply: Reply = finished.value
+            return reply

@@ -1,0 +1,128 @@
+"""The models that the user can name, and which of them is the default."""
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+
+from agents.models.base import ManagedModel
+from agents.models.embedded import EmbeddedModel
+from agents.models.service import DEFAULT_MODEL, ServiceModel
+from agents.models.settings import (
+    KEY_VARIABLE,
+    MODEL_VARIABLE,
+    URL_VARIABLE,
+    Service,
+    check_url,
+    variable,
+)
+from agents.models.weights import Progress
+from common.errors import InputError, unknown
+
+__all__ = ["EMBEDDED", "Models", "Service"]
+
+EMBEDDED = "embedded"
+
+
+class Models:
+    """Makes each model once, on request. Nothing connects or loads until a model is asked."""
+
+    def __init__(
+        self,
+        services: Mapping[str, Service],
+        default: str | None,
+        *,
+        chosen: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._services = dict(services)
+        self._has_settings = bool(services)
+        self._progress = progress
+        self._made: dict[str, ManagedModel] = {}
+        self._lock = threading.Lock()
+        # Other programs read the OPENAI_ variables too, so they alone never overrule the settings.
+        in_settings = default or next(iter(services), None)
+        self._default = in_settings or EMBEDDED
+        named = variable(MODEL_VARIABLE)
+        if _environment_has_service() and not self._knows(named) and (named or not in_settings):
+            self._default = self._add_from_environment(named)
+        elif named:
+            self._default = named
+        if chosen:
+            self.choose(chosen)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*self._services, EMBEDDED]))
+
+    def get(self, name: str | None = None) -> ManagedModel:
+        """The model of that name or GGUF path, or else the default."""
+        key = self._resolve(name or self._default)
+        with self._lock:
+            if key not in self._made:
+                self._made[key] = self._make(key)
+            return self._made[key]
+
+    def choose(self, name: str) -> ManagedModel:
+        """Change the default, as --model does."""
+        if not self._knows(name) and _environment_has_service() and not self._has_settings:
+            self._add_from_environment(name)
+        model = self.get(name)
+        self._default = name
+        return model
+
+    def close(self) -> None:
+        for model in list(self._made.values()):
+            model.close()
+
+    def _knows(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.names) or _is_file(name)
+
+    def _resolve(self, name: str) -> str:
+        if name in self.names:
+            return name
+        for known in self.names:
+            if known.casefold() == name.casefold():
+                return known
+        if _is_file(name):
+            path = Path(name).expanduser().absolute()
+            if not path.is_file():
+                raise InputError(f"There is no model file {path}. Check the path.")
+            return str(path)
+        message = unknown("model", name, self.names)
+        if not _environment_has_service():
+            message += f" For a hosted model, set {KEY_VARIABLE} or {URL_VARIABLE} too."
+        raise InputError(message)
+
+    def _make(self, key: str) -> ManagedModel:
+        service = self._services.get(key)
+        if service is None and key == EMBEDDED:
+            return EmbeddedModel(progress=self._progress)
+        if service is None:
+            return EmbeddedModel(Service(file=Path(key)), Path(key).stem)
+        if service.file:
+            return EmbeddedModel(service, key)
+        try:
+            check_url(service.url)
+        except InputError as error:
+            raise InputError(f"{URL_VARIABLE}: {error}") from error
+        return ServiceModel(service, key)
+
+    def _add_from_environment(self, model: str) -> str:
+        url = variable(URL_VARIABLE) or None
+        model = model or ("" if url else DEFAULT_MODEL)
+        key = KEY_VARIABLE if variable(KEY_VARIABLE) else None
+        name = model or "hosted"
+        self._services[name] = Service(model, url, key)
+        return name
+
+
+def _environment_has_service() -> bool:
+    return bool(variable(KEY_VARIABLE) or variable(URL_VARIABLE))
+
+
+def _is_file(name: str) -> bool:
+    # A local server's model ids often end in .gguf too.
+    if not name.casefold().endswith(".gguf"):
+        return False
+    is_path = name.startswith(("/", ".", "~")) or Path(name).is_file()
+    return is_path or not variable(URL_VARIABLE)
