@@ -1,0 +1,6 @@
+"""Exact arithmetic and symbolic work, on text that is parsed and never run."""
+
+from tools.math.calculator import calc
+from tools.math.plain import plain_expression
+
+__all__ = ["calc", "plain_expression"]
