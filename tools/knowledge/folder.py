@@ -1,0 +1,64 @@
+"""Lists the documents in a folder without opening any."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from common.errors import InputError
+from tools.knowledge.readers import READERS
+
+MAX_ENTRIES = 100_000
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`stamps` maps each relative path to a text that changes whenever the file does."""
+
+    stamps: dict[str, str] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+
+
+def list_documents(folder: Path) -> Listing:
+    if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises if a parent is off limits
+        raise InputError(f"There is no folder {folder}. Name the folder that holds the documents.")
+    listing = Listing()
+    root = folder.resolve()
+    for count, (name, entry) in enumerate(_walk(root, listing.skipped)):
+        if count == MAX_ENTRIES:
+            raise InputError(f"{folder} holds over {MAX_ENTRIES:,} files. Name a smaller folder.")
+        try:
+            _note(listing, root, name, entry)
+        except OSError as error:
+            listing.skipped.append(f"Cannot read {entry.path}: {error.strerror}.")
+    return listing
+
+
+def _walk(root: Path, skipped: list[str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    waiting = [""]
+    while waiting:
+        inner = waiting.pop()
+        try:
+            with os.scandir(root / inner) as entries:
+                # Hidden files, and the lock files that Word keeps beside an open document.
+                for entry in (e for e in entries if not e.name.startswith((".", "~$"))):
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(f"{inner}{entry.name}/")
+                    yield inner + entry.name, entry
+        except OSError as error:
+            skipped.append(f"Cannot read {root / inner}: {error.strerror}. Check its permissions.")
+
+
+def _note(listing: Listing, root: Path, name: str, entry: os.DirEntry[str]) -> None:
+    is_document = name[name.rfind(".") :].lower() in READERS
+    if not (is_document or (entry.is_symlink() and entry.is_dir())):
+        return
+    if name != (legible := name.encode(errors="replace").decode()):
+        listing.skipped.append(f"The name of {root / legible} is not UTF-8. Rename it.")
+    elif entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
+        # Passages are sent to a model, so a link must not bring in files from elsewhere.
+        listing.skipped.append(f"{entry.path} links out of the folder. Copy it in instead.")
+    else:
+        status = entry.stat()
+        if entry.is_file():
+            listing.stamps[name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

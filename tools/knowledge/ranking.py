@@ -1,0 +1,82 @@
+"""Scores passages against a question's terms, and judges whether they bear on it at all."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tools.knowledge.index import Entry, Snapshot
+from tools.knowledge.query import PLAIN, VAGUE, Term
+
+MIN_COVERAGE = 0.52
+"""Over half: one word of two in common, as in "capital of Peru", is a coincidence."""
+
+_POOL = 100
+_HEADING_WEIGHT, _OUTLINE_WEIGHT = 4, 0.7
+_HEADING_EVIDENCE = 1.5
+_STRAY_POWER = 0.7
+_USUAL_WORDS = 60
+
+
+@dataclass(frozen=True)
+class Match:
+    """`coverage` is how much of the question the passage speaks of, from 0 to 1."""
+
+    entry: Entry
+    score: float
+    coverage: float
+    matched: tuple[str, ...]
+
+
+def rank(
+    index: Snapshot, terms: Sequence[Term], paths: list[str] | None, limit: int
+) -> list[Match]:
+    """The best passages. FTS5 finds a pool; it cannot tell that synonyms are one term."""
+    size = index.size()
+    rarity = [math.log(1 + size / (index.count(term.forms) + 0.5)) for term in terms]
+    telling = [term for term in terms if term.weight > VAGUE]
+    forms = dict.fromkeys(form for term in telling or terms for form in term.forms)
+    pool = index.best(forms, paths, max(_POOL, limit))
+    # A copy of a passage would only take the place of another.
+    distinct = {(entry.heading, entry.text): entry for entry in reversed(pool)}
+    matches = [_match(entry, terms, rarity) for entry in distinct.values()]
+    return sorted(matches, key=lambda match: (-match.score, match.entry.source))[:limit]
+
+
+def _match(entry: Entry, terms: Sequence[Term], rarity: Sequence[float]) -> Match:
+    scores = [_score(entry, term) * idf for term, idf in zip(terms, rarity, strict=True)]
+    matched = [term for term, score in zip(terms, scores, strict=True) if score]
+    missed = [term for term, score in zip(terms, scores, strict=True) if not score]
+    coverage = _coverage(entry, matched, missed)
+    return Match(entry, sum(scores), coverage, tuple(term.text for term in matched))
+
+
+def _score(entry: Entry, term: Term) -> float:
+    """BM25F, but for the idf: more mentions help less and less, and one in a heading most."""
+    heading, outline, body = (_trust(term, s) for s in (entry.heading, entry.outline, entry.body))
+    if not (trust := max(heading, outline, body)):
+        return 0
+    length = 0.6 + 0.4 * entry.body.count(" ") / _USUAL_WORDS
+    mentions = sum(f" {entry.body} ".count(f" {form} ") for form in term.forms) / length
+    mentions += (_HEADING_WEIGHT * heading + _OUTLINE_WEIGHT * outline) / trust
+    return term.weight * trust * mentions / (mentions + 1.5)
+
+
+def _trust(term: Term, stems: str) -> float:
+    """How closely the best of the term's forms in the text stands for it; 0 if there is none."""
+    padded = f" {stems} "
+    return max((trust for form, trust in term.forms.items() if f" {form} " in padded), default=0)
+
+
+def _coverage(entry: Entry, matched: Sequence[Term], missed: Sequence[Term]) -> float:
+    found = sum(
+        term.weight * (_HEADING_EVIDENCE if _trust(term, entry.heading) else 1)
+        for term in matched
+        if term.weight > VAGUE
+    )
+    if not found:
+        # Vague words prove nothing, unless they are the whole heading, such as "Documents".
+        named = {stem for term in matched for form in term.forms for stem in form.split()}
+        found = PLAIN if matched and named.issuperset(entry.heading.split()) else 0
+    lacking = sum(term.weight for term in missed if term.weight > VAGUE)
+    # People tell a story around their question, so each further stray word counts for less.
+    return found and found / (found + min(lacking, lacking**_STRAY_POWER))
