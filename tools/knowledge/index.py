@@ -157,7 +157,9 @@ def _forget(connection: sqlite3.Connection, path: str) -> None:
 
 
 def _any_of(forms: Iterable[str]) -> str:
-    return " OR ".join('"' + form.replace('"', '""') + '"' for form in forms) or '""'
+    """An FTS5 query. Stems hold no double quotes, so what was typed is never read as syntax."""
+    quoted = (f'"{form[:-1]}"*' if form.endswith("*") else f'"{form}"' for form in forms)
+    return " OR ".join(quoted) or '""'
 
 
 @cache

@@ -1,7 +1,8 @@
 """Turns a question into terms: the things it asks about, each with the ways a text may say it."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -12,14 +13,19 @@ from router.text import BREAKS, fold, stem, unspaced, words
 MAX_QUERY_CHARS = 2000
 
 # How much a term says about what the question is after.
-VAGUE, PLAIN, TOPIC = 0.2, 1.0, 2.0
+VAGUE, HINT, PLAIN, STRONG_HINT, TOPIC = 0.2, 0.7, 1.0, 1.5, 2.0
 # How far another word is trusted to stand for the one that was typed.
-_SYNONYM, _TRANSLATION = 0.8, 0.4
+_SYNONYM, _RELATIVE, _TRANSLATION = 0.8, 0.6, 0.4
+
+_ROOT = re.compile(r"([a-z]{5,}?)(?:ation|ment|anc|enc|ion|ist|iti|al|er|li|e?d|e)?")
 
 
 @dataclass(frozen=True)
 class Term:
-    """`forms` maps each wording, as stems, to how closely it stands for the term."""
+    """`forms` maps each wording, as stems, to how closely it stands for the term.
+
+    A form that ends in `*` stands for every word that begins so.
+    """
 
     text: str
     weight: float
@@ -30,6 +36,7 @@ class Term:
 class _Vocabulary:
     weights: Mapping[str, float]
     synonyms: Mapping[str, list[str]]
+    at_work: frozenset[str]
     longest: int
 
 
@@ -41,10 +48,13 @@ def stems(text: str) -> str:
 def terms(query: str, occurs: Callable[[str], bool]) -> list[Term]:
     """The question's terms. `occurs` says whether any document holds the given stems."""
     found: list[Term] = []
-    pieces = _longest_matches(_words(query[:MAX_QUERY_CHARS]))
+    pieces = list(_longest_matches(_words(query[:MAX_QUERY_CHARS])))
     for loose, group in groupby(pieces, _is_loose_character):
         run = list(group)
         found += _chinese_terms(run, occurs) if loose else map(_term, run)
+    # "My flight" and "company flights" are more likely about work than "a flight" is.
+    if not _vocabulary().at_work.isdisjoint(map(stems, pieces)):
+        found = [replace(t, weight=STRONG_HINT) if t.weight == HINT else t for t in found]
     return list({stems(term.text): term for term in found if term.weight}.values())
 
 
@@ -96,6 +106,8 @@ def _term(text: str) -> Term:
         form: _SYNONYM if form.isascii() == key.isascii() else _TRANSLATION
         for form in vocabulary.synonyms.get(key, ())
     }
+    if key not in vocabulary.weights and (root := _ROOT.fullmatch(key)):
+        forms[f"{root[1]}*"] = _RELATIVE  # "install" finds "installation", and the reverse
     weight = vocabulary.weights.get(key, VAGUE if key.isdigit() and len(key) < 3 else PLAIN)
     return Term(text, weight, {**forms, key: 1})
 
@@ -112,7 +124,8 @@ def _vocabulary() -> _Vocabulary:
         names, _, pointers = map(entries, topic.partition("|"))
         for entry in names + pointers:
             synonyms.setdefault(entry, []).extend(names)
-            weights[entry] = max(weights.get(entry, 0), TOPIC if entry in names else PLAIN)
-    for kind, weight in ("ambiguous", PLAIN), ("vague", VAGUE), ("filler", 0):
+            weights[entry] = max(weights.get(entry, 0), TOPIC if entry in names else HINT)
+    for kind, weight in ("ambiguous", HINT), ("vague", VAGUE), ("at_work", VAGUE), ("filler", 0):
         weights |= dict.fromkeys(entries(data[kind]), weight)
-    return _Vocabulary(weights, synonyms, max(len(entry.split()) for entry in weights))
+    longest = max(len(entry.split()) for entry in weights)
+    return _Vocabulary(weights, synonyms, frozenset(entries(data["at_work"])), longest)

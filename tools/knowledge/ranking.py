@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tools.knowledge.index import Entry, Snapshot
-from tools.knowledge.query import PLAIN, VAGUE, Term
+from tools.knowledge.query import PLAIN, TOPIC, VAGUE, Term
 
 MIN_COVERAGE = 0.52
 """Over half: one word of two in common, as in "capital of Peru", is a coincidence."""
@@ -56,27 +56,32 @@ def _score(entry: Entry, term: Term) -> float:
     if not (trust := max(heading, outline, body)):
         return 0
     length = 0.6 + 0.4 * entry.body.count(" ") / _USUAL_WORDS
-    mentions = sum(f" {entry.body} ".count(f" {form} ") for form in term.forms) / length
+    mentions = sum(_count(form, entry.body) for form in term.forms) / length
     mentions += (_HEADING_WEIGHT * heading + _OUTLINE_WEIGHT * outline) / trust
     return term.weight * trust * mentions / (mentions + 1.5)
 
 
 def _trust(term: Term, stems: str) -> float:
     """How closely the best of the term's forms in the text stands for it; 0 if there is none."""
-    padded = f" {stems} "
-    return max((trust for form, trust in term.forms.items() if f" {form} " in padded), default=0)
+    return max((trust for form, trust in term.forms.items() if _count(form, stems)), default=0)
+
+
+def _count(form: str, stems: str) -> int:
+    return f" {stems} ".count(f" {form[:-1]}" if form.endswith("*") else f" {form} ")
 
 
 def _coverage(entry: Entry, matched: Sequence[Term], missed: Sequence[Term]) -> float:
-    found = sum(
-        term.weight * (_HEADING_EVIDENCE if _trust(term, entry.heading) else 1)
-        for term in matched
-        if term.weight > VAGUE
-    )
+    found = sum(_evidence(entry, term) for term in matched if term.weight > VAGUE)
     if not found:
         # Vague words prove nothing, unless they are the whole heading, such as "Documents".
         named = {stem for term in matched for form in term.forms for stem in form.split()}
         found = PLAIN if matched and named.issuperset(entry.heading.split()) else 0
-    lacking = sum(term.weight for term in missed if term.weight > VAGUE)
+    lacking = sum(TOPIC if t.weight == TOPIC else PLAIN for t in missed if t.weight > VAGUE)
     # People tell a story around their question, so each further stray word counts for less.
     return found and found / (found + min(lacking, lacking**_STRAY_POWER))
+
+
+def _evidence(entry: Entry, term: Term) -> float:
+    if term.weight == PLAIN and entry.heading in term.forms:
+        return TOPIC  # A word with a section to itself is a topic of these documents.
+    return term.weight * (_HEADING_EVIDENCE if _trust(term, entry.heading) else 1)

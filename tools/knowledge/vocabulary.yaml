@@ -30,13 +30,23 @@ vague: >
   rule, run, same, scheme, second, see, send, set, show, soon, staff, start, stay, submit, support,
   take, taken, talk, team, think, three, through, time, today, tomorrow, took, try, two, type,
   under, until, use, way, week, within, without, work, write, year, yesterday,
+  actual, always, anymore, couple, everyone, feel, fine, forget, forgot, friend, goes, happy,
+  hear, heard, instead, made, maybe, morning, nearly, never, normal, price, rate, read, recently,
+  said, seem, since, sometimes, sure, told, usual, usually, wrong, yet,
   公司, 单位, 员工, 职工, 工作, 上班, 办公室, 政策, 制度, 规定, 规则, 流程, 手续, 要求, 标准, 条件, 手册, 申请, 办理,
   提交, 提供, 使用, 处理, 允许, 享受, 时间, 多久, 多长, 几天, 一天, 一年, 一周, 每天, 每周, 每月, 每年, 个月, 小时,
   今天, 明天, 昨天, 今年, 现在, 最多, 最少, 至少, 提前, 以后, 之后, 之前, 以前, 期间, 开始, 问题, 情况, 东西, 方式,
-  地方, 额外, 一般, 具体, 包括, 联系, 注意, 内容, 计算, 免费,
+  地方, 早上, 晚上, 上午, 下午, 最近, 每个, 每, 忘, 忘记, 朋友, 回来, 家里, 有点, 才能, 一直, 总是, 额外, 一般, 具体, 包括, 联系, 注意, 内容, 计算, 免费,
   在, 有, 没, 不, 能, 会, 要, 想, 请, 该, 得, 给, 把, 被, 和, 与, 或, 就, 都, 也, 还, 又, 才, 很, 太, 最, 多, 几,
   个, 些, 次, 一, 两, 三, 来, 去, 到, 上, 下, 里, 前, 后, 对, 从, 向, 跟, 用, 做, 说, 找, 算, 办, 走, 拿, 让, 着,
   过, 完, 好, 出, 回, 发, 交, 开, 带, 天, 年, 月, 日, 号, 点, 时, 人, 钱, 事, 快, 可, 为, 以
+
+# Shows that a question is about the asker or their workplace. Otherwise vague, or filler.
+at_work: >
+  i, i'm, i've, i'd, my, we, our, company, employer, employee, staff, office, policy, handbook,
+  allowed, permitted, entitled, eligible, covered, limit, boss, manager, supervisor, colleague,
+  coworker, co-worker, hr, at work, workplace,
+  我, 咱们, 公司, 单位, 员工, 上班, 规定, 制度, 政策, 标准, 申请, 可以, 能, 能不能, 允许, 老板, 领导, 经理, 主管, 同事, 人事
 
 # Workplace words that have common meanings elsewhere, so they prove less.
 ambiguous: >
@@ -46,9 +56,11 @@ ambiguous: >
   doctor, hospital, medical, weekend, saturday, sunday, lost, lose, broken, break, damage, claim,
   contract, reference, security, safety, drink, dog, cat, pet, bus, schedule, shift, death, die,
   remote, device, customer, client, tax, exercise, weather, storm, move, data, performance, return,
-  manager, boss, colleague, coworker, approve, permission, missing, buy, bought, class, fly, plane,
+  relationship, application, app, press, media, install, election, loan, discount, software, email,
+  internet, ai, vote, military, care for, look after,
+  benefit, approve, permission, missing, buy, bought, class, fly, plane,
   airline, mile, eye, sport, animal, economy, court, emergency, snow, international, foreign,
-  经理, 领导, 老板, 同事, 客户, 运动, 购买, 火车,
+  福利, 交通, 电话, 发放, 客户, 运动, 购买, 火车,
   假, 休, 病, 学习, 电脑, 手机, 酒店, 飞机, 孩子, 吃饭, 周末, 安全, 天气, 数据, 课程, 健康, 穿, 丢
 
 # A line lists words for one thing, each of which finds the others. Words after a | only point
@@ -56,7 +68,7 @@ ambiguous: >
 topics:
   # Leave
   - annual leave, vacation, pto, paid time off, paid leave, holiday entitlement, holiday allowance,
-    holiday, 年假, 年休假, 带薪假, 带薪休假 | time off, day off, week off, leave, 休假, 请假, 假期, 度假, 旅游, 假
+    holiday, 年假, 年休假, 带薪假, 带薪休假 | time off, day off, week off, leave, 几天假, 多少天假, 休假, 请假, 假期, 度假, 旅游, 假
   - leave, time off, day off, absence, absent, 请假, 休假, 假期, 假 | 休, 休息
   - carry over, carryover, carry forward, carried into, roll over, rollover, unused, untaken, expire,
     forfeit, lapse, 结转, 顺延, 未休, 清零, 作废, 失效, 过期, 延期 | leftover, left over, remaining,
@@ -65,12 +77,17 @@ topics:
   - sick leave, sick day, sick pay, sick, sickness, ill, illness, unwell, medical leave, 病假, 生病,
     患病, 因病 | flu, fever, cold, covid, migraine, headache, surgery, hospital, not feeling well,
     under the weather, 感冒, 发烧, 不舒服, 住院, 手术, 看病, 头疼, 病
-  - doctor's note, sick note, fit note, medical certificate, doctor's certificate, 病假条, 病假单,
+  - doctor's note, sick note, fit note, medical certificate, doctor's certificate,
+    physician, medical note, medical evidence, self-certify, 病假条, 病假单,
     诊断证明, 医院证明, 医生证明, 病历
   - parental, parental leave, maternity, maternity leave, paternity, paternity leave, pregnant,
     pregnancy, childbirth, birth, adoption, new parent, 产假, 陪产假, 育儿假, 护理假, 生育, 怀孕, 分娩,
-    收养, 产检 | baby, newborn, adopt, expecting, father, dad, mother, mum, mom, 生孩子, 生小孩, 生娃,
+    收养, 产检 | baby, newborn, adopt, expecting, become a father, become a dad, become a mother, 生孩子, 生小孩, 生娃,
     宝宝, 快生, 要生, 预产期, 当爸爸, 当妈妈, 领养
+  - breastfeeding, lactation, nursing mother, 哺乳, 喂奶 | pump, 母乳
+  - carer, caregiver, family leave, family care, fmla, care for, look after, 照顾, 陪护, 护理
+  - military, reservist, armed forces, national guard, 兵役, 服役 | army, navy, reserves, 当兵
+  - vote, election, poll, 投票, 选举
   - bereavement, bereavement leave, compassionate, compassionate leave, funeral, death, passed away,
     丧假, 去世, 过世, 奔丧, 葬礼, 丧事, 身故, 死亡 | die, grief
   - marriage, marriage leave, wedding, married, 婚假, 结婚, 婚礼 | marry, honeymoon, 领证, 蜜月
@@ -84,7 +101,7 @@ topics:
   # Pay
   - salary, pay, paid, wage, payroll, paycheck, paycheque, compensation, remuneration, 工资, 薪水,
     薪资, 薪酬, 月薪, 薪金, 报酬 | earn, income, 待遇, 收入
-  - payday, pay day, pay date, pay period, payroll, salary, 发薪, 发薪日, 发工资, 工资发放, 发放
+  - payday, pay day, pay date, pay period, payroll, salary, 发薪, 发薪日, 发工资, 工资发放, 工资支付, 薪酬支付, 薪资发放, 薪酬发放
     | get paid, are paid, paycheck, direct deposit, 到账
   - payslip, pay slip, pay stub, paystub, pay statement, 工资单, 工资条, 薪资单
   - raise, pay rise, pay raise, pay review, salary review, salary increase, pay increase,
@@ -114,12 +131,20 @@ topics:
   - childcare, child care, daycare, nursery, 托儿, 托育, 幼儿园
   - spouse, partner, wife, husband, dependant, dependent, 配偶, 妻子, 丈夫, 老婆, 老公, 爱人, 家属
   - child, children, kid, son, daughter, dependant, dependent, 子女, 孩子, 小孩, 儿子, 女儿
-  - family, relative, next of kin, 亲属, 家人, 亲人, 家属 | mother, father, parent, grandmother,
+  - family, relative, next of kin, 亲属, 家人, 亲人, 家属 | mother, mum, mom, father, dad, parent, grandmother,
     grandfather, grandma, grandpa, grandparent, brother, sister, uncle, aunt, 父母, 父亲, 母亲, 爸爸,
     妈妈, 爷爷, 奶奶, 外公, 外婆
   - training, learning, course, tuition, education, professional development, conference,
-    certification, 培训, 学习, 课程, 进修, 学费, 考证 | study, class, degree, exam, workshop, seminar,
+    certification, 培训, 学习, 课程, 进修, 学费, 考证 | study, class, degree, mba, master's, university, college, school, exam, workshop, seminar,
     上课, 读研, 考试
+  - loan, salary advance, pay advance, 借款, 预支 | borrow, 借钱
+  - discount, 折扣, 员工价, 内购 | cheaper, 优惠, 打折
+  - dormitory, staff housing, 宿舍, 包住, 住房, 租房, 房补 | rent
+  - anniversary, long service, seniority, tenure, years of service, 工龄, 司龄, 周年
+  - team building, team event, social event, 团建, 聚餐, 年会 | party
+  - visa, work permit, immigration, sponsorship, 签证, 居住证, 落户, 户口
+  - disability, disabled, reasonable adjustment, reasonable accommodation, accessibility, 残疾, 无障碍
+    | wheelchair, adhd, dyslexia
   - relocation, relocate, moving, 搬家, 搬迁, 安家费
   - referral, refer, 内推, 内部推荐, 推荐奖 | recommend a friend, 介绍朋友, 推荐朋友
   # Time and place
@@ -128,7 +153,7 @@ topics:
     start work, finish work, 几点, 下班, 到岗
   - flexible, flexitime, flextime, 弹性, 灵活
   - attendance, punctuality, lateness, tardiness, clock in, clock out, timesheet, 考勤, 打卡, 迟到,
-    早退, 旷工, 签到, 补卡 | running late, be late, arrive late, 来晚
+    早退, 旷工, 签到, 补卡 | running late, be late, arrive late, come in late, 来晚, 晚到, 堵车
   - break, lunch break, rest period, 午休, 休息时间
   - remote, remotely, remote work, work from home, wfh, telework, telecommute, hybrid, home office,
     homeworking, 远程, 远程办公, 居家办公, 在家办公, 在家上班, 在家工作 | from home, at home, 在家, 居家
@@ -140,7 +165,12 @@ topics:
   - visitor, guest, 访客, 来访, 访问 | visit, 参观
   - badge, key card, keycard, access card, id card, fob, 工牌, 门禁, 工卡, 胸卡, 门卡
   - pet, dog, cat, animal, 宠物 | puppy, 猫, 狗
-  - weather, snow, storm, 天气, 台风, 暴雨 | blizzard, flood
+  - inclement, severe weather, bad weather, adverse weather, extreme weather, snow, storm, 恶劣天气,
+    极端天气, 台风, 暴雨 | snowstorm, blizzard, flood, hurricane
+  - on-call, standby, 值班, 待命 | pager
+  - night shift, 夜班, 倒班 | nights
+  - meeting room, conference room, 会议室
+  - company seal, 公章, 印章, 盖章, 用印
   # Travel and money spent
   - business travel, business trip, work trip, travel, trip, 出差, 差旅, 差旅费
   - hotel, accommodation, lodging, 酒店, 住宿, 宾馆, 旅馆 | airbnb
@@ -163,6 +193,13 @@ topics:
   - damage, broken, broke, faulty, repair, 损坏, 故障, 维修, 报修 | cracked, spill, 坏
   - password, passphrase, login, log in, credential, two-factor, mfa, 密码, 口令, 登录, 账号 | locked out
   - security, phishing, malware, virus, breach, 信息安全, 钓鱼, 病毒, 安全 | suspicious, scam, hacked, 可疑
+  - email, e-mail, internet, electronic communication, 邮件, 邮箱, 上网
+  - software, install, application, 软件, 安装 | app, download
+  - intellectual property, invention, patent, copyright, open source, 知识产权, 专利, 著作权, 开源
+  - artificial intelligence, ai, generative, 人工智能, 大模型 | chatgpt, copilot, chatbot
+  - personnel record, personnel file, personal details, change of address, 档案, 个人资料 | new address,
+    my address, bank details, moved house
+  - press, media, journalist, reporter, 媒体, 记者, 采访
   - confidential, confidentiality, nda, non-disclosure, trade secret, 保密, 机密, 泄密, 泄露 | secret, leak
   - privacy, personal data, data protection, gdpr, 隐私, 个人信息
   - social media, 社交媒体, 社交平台, 自媒体 | twitter, tweet, linkedin, facebook, instagram, tiktok, blog,
@@ -178,6 +215,7 @@ topics:
   - gift, hospitality, bribe, bribery, kickback, 礼品, 礼物, 送礼, 收礼, 回扣, 贿赂, 馈赠 | present, 红包
   - conflict of interest, outside employment, outside work, second job, side job, side project,
     side business, moonlighting, freelance, 利益冲突, 兼职, 副业, 私活
+  - relationship, romantic, 恋爱, 恋情 | dating a, dating my, girlfriend, boyfriend, 对象
   - alcohol, drug, drink, drunk, 饮酒, 喝酒, 酒后 | beer, wine
   - smoking, vape, cigarette, tobacco, 吸烟, 抽烟, 禁烟
   - safety, accident, injury, injured, first aid, 工伤, 受伤, 事故, 安全 | hurt, slip, fell, 摔伤
@@ -191,7 +229,7 @@ topics:
   - promotion, promote, career, advancement, 晋升, 升职, 晋级, 职级 | move up, senior
   - transfer, internal move, 调岗, 转岗, 调动 | switch teams, change teams, another team,
     another department, 换部门, 换岗
-  - resignation, resign, quit, notice period, leave the company, offboarding, 离职, 辞职, 辞呈 | notice,
+  - resignation, resign, quit, notice period, leave the company, offboarding, separation, 离职, 辞职, 辞呈 | notice,
     leaving, last day, 不干, 不想干, 跳槽
   - termination, terminate, dismissal, dismiss, fired, layoff, laid off, redundancy, redundant,
     severance, 解雇, 辞退, 开除, 裁员, 解除, 经济补偿 | let go, sacked, 被裁
@@ -200,6 +238,8 @@ topics:
   - non-compete, noncompete, competitor, 竞业, 竞争对手
   - manager, supervisor, boss, team lead, 经理, 主管, 上级, 领导, 老板, 负责人
   - colleague, coworker, co-worker, teammate, 同事
+  - part-time, part timer, 非全日制, 兼职
+  - intern, internship, trainee, 实习, 实习生
   - customer, client, 客户, 顾客
   - supplier, vendor, 供应商
   - hr, human resources, people team, 人事, 人力资源
