@@ -20,10 +20,14 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit:,} bytes. Use a smaller file.")
     try:
-        text = data.decode(json.detect_encoding(data))
+        return decode(data)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: This is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    text = data.decode(json.detect_encoding(data), errors)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

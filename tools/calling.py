@@ -29,6 +29,10 @@ class ToolCall:
     value: Any = None
     ok: bool = True
 
+    @property
+    def cut(self) -> bool:
+        return len(self.result) > MAX_RESULT_CHARS
+
 
 def call_tool(
     tools: Iterable[Tool],

@@ -1,0 +1,175 @@
+"""One whole turn: dispatch the query, let the specialists answer, log it and save it."""
+
+import time
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
+from typing import Protocol
+
+from agents import prompts
+from agents.chats import Chat, history_of
+from agents.dispatch.dispatcher import Dispatcher, Pick
+from agents.dispatch.rules import Policy
+from agents.dispatch.understanding import Interpreter
+from agents.events import Done, Event, HandedBack, R, Routed, Run, Sourced
+from agents.models.base import Message, Notice, Text, Usage
+from agents.turns import Answer, Part, Query, Request, Step, Turn
+from common.database import StoreError
+from common.errors import InputError
+from router import Router
+from router.history.store import Entry, History
+from router.routes import GENERAL
+from tools.calling import ToolCall
+from tools.knowledge import Citation
+
+MAX_QUERY_CHARS = 200_000
+
+
+class Responder(Protocol):
+    """Whatever can answer a query: a specialist or a workflow."""
+
+    def resume(self, history: Sequence[Message]) -> None: ...
+
+    def stream(self, query: Request) -> Generator[Event, None, Answer]: ...
+
+
+class Assistant:
+    """`responders` is the whitelist: whatever names anything else goes to its "general"."""
+
+    def __init__(
+        self,
+        router: Router,
+        responders: Mapping[str, Responder],
+        chat: Chat,
+        *,
+        history: History | None = None,
+        policy: Policy = Policy(),
+        pick: Pick | None = None,
+        interpreter: Interpreter | None = None,
+    ) -> None:
+        self.dispatcher = Dispatcher(router, responders.keys(), policy, pick, interpreter)
+        self.responders = responders
+        self.chat = chat
+        self.history = history
+        self._warnings: list[str] = []
+
+    def turn(self, query: Query, replacing: Turn | None = None) -> Generator[Event, None, None]:
+        """Yield a turn's events. It is saved, in place of `replacing`, only if it finishes."""
+        _check(query)
+        self._try_store(self.chat.refresh)
+        past = [part for turn in self.chat.turns if turn is not replacing for part in turn.parts]
+
+        meter = _Meter()
+        steps = yield from meter.watch(self.dispatcher.plan(query, past[-1] if past else None))
+        parts: list[Part] = []
+        for step in steps:
+            parts.append((yield from self._part(step, query, past, parts, meter)))
+            meter = _Meter()
+
+        turn = Turn(query, tuple(parts))
+        self._try_store(lambda: self.chat.add(turn, replacing))
+        warnings, self._warnings = self._warnings, []
+        yield from map(Notice, dict.fromkeys(warnings))
+        yield Done(turn)
+
+    def _part(
+        self, step: Step, query: Query, past: list[Part], earlier: list[Part], meter: "_Meter"
+    ) -> Generator[Event, None, Part]:
+        """Get one step answered, and log it whether or not that succeeds."""
+        answer = None
+        try:
+            while answer is None:  # at most twice: a handed-back step may not be handed back
+                yield Routed(step)
+                request = _request(step, query, past, earlier)
+                answer = yield from meter.watch(self._ask(step, request, past + earlier))
+                if answer is None:
+                    step = self.dispatcher.reroute(step)
+        finally:
+            self._try_store(lambda: self._log(step, meter, finished=answer is not None))
+        return Part(step, answer, tuple(meter.tool_calls), meter.citations, meter.usage)
+
+    def _ask(
+        self, step: Step, request: Request, past: list[Part]
+    ) -> Generator[Event, None, Answer | None]:
+        """The specialist's answer, or None if it hands the query back."""
+        if step.question:
+            yield Text(step.question)
+            asked = {"role": "user", "content": step.query}
+            return Answer(step.question, (asked, {"role": "assistant", "content": step.question}))
+        responder = self.responders[step.specialist]
+        responder.resume(history_of(step.specialist, past))
+        with closing(responder.stream(request)) as events:
+            for event in (run := Run(events)):
+                if not isinstance(event, HandedBack):
+                    yield event
+                elif request.may_hand_back:
+                    return None
+        return run.result
+
+    def _log(self, step: Step, meter: "_Meter", finished: bool) -> None:
+        if self.history is None:
+            return
+        entry = Entry(
+            step.query,
+            step.decision.ranked,
+            step.specialist,
+            step.rule,
+            step.reason,
+            "answered" if finished else "unfinished",
+            (time.perf_counter() - meter.started) * 1000,
+            meter.usage.input_tokens,
+            meter.usage.output_tokens,
+            meter.usage.cost,
+        )
+        self.history.log(entry)
+        if step.rule == "picked":
+            self.history.correct(step.query, step.specialist, "picked")
+
+    def _try_store(self, action: Callable[[], None]) -> None:
+        """A store that fails must not cost the user their answer."""
+        try:
+            action()
+        except StoreError as error:
+            self._warnings.append(f"Not saved. {error}")
+
+
+class _Meter:
+    """Tallies what one part of a turn takes, from the events that pass."""
+
+    def __init__(self) -> None:
+        self.started = time.perf_counter()
+        self.usage = Usage()
+        self.tool_calls: list[ToolCall] = []
+        self.citations: tuple[Citation, ...] = ()
+
+    def watch(self, events: Generator[Event, None, R]) -> Generator[Event, None, R]:
+        for event in (run := Run(events)):
+            match event:
+                case Usage():
+                    self.usage += event
+                case ToolCall():
+                    self.tool_calls.append(event)
+                case Sourced(citations):
+                    self.citations += citations
+            yield event
+        return run.result
+
+
+def _check(query: Query) -> None:
+    if not query.text.strip() and not query.attachment.strip():
+        raise InputError('The query is empty. Ask something, such as "what is 15% of 80".')
+    if len(query.text) > MAX_QUERY_CHARS:
+        raise InputError(f"The query is over the limit of {MAX_QUERY_CHARS:,} characters. Cut it.")
+
+
+def _request(step: Step, query: Query, past: list[Part], earlier: list[Part]) -> Request:
+    """All that a specialist gets from outside its own history is put together here."""
+    context = [prompts.handed_over(part) for part in (past[-1:] if step.hand_over else earlier)]
+    if query.attachment:
+        context.append(prompts.attached(query.attachment))
+    routed_by_us = step.rule not in ("forced", "picked", "handed_back")
+    return Request(
+        step.query,
+        "\n\n".join(context),
+        follows=past[-1].step.query if step.rule == "follow_up" else "",
+        may_hand_back=routed_by_us and step.specialist != GENERAL,
+    )

@@ -1,0 +1,172 @@
+"""Saved chats. One row holds one whole turn, so a crash never leaves half of one."""
+
+import json
+import secrets
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from agents.models.base import Message, Usage
+from agents.turns import Answer, Part, Query, Step, Turn
+from common.database import Database, StoreError
+from router.decision import Candidate, Decision
+from tools.calling import ToolCall
+from tools.knowledge import Citation
+
+_MIGRATIONS = (
+    (
+        """CREATE TABLE turns (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL, time REAL NOT NULL,
+            query TEXT NOT NULL, turn TEXT NOT NULL
+        )""",
+        "CREATE INDEX turns_by_chat ON turns (chat, id)",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class ChatSummary:
+    name: str
+    turns: int
+    time: float
+    last_query: str
+
+
+class ChatStore:
+    def __init__(self, path: Path) -> None:
+        self._database = Database(path, _MIGRATIONS)
+
+    def summaries(self) -> list[ChatSummary]:
+        """Every chat, the most recently used first."""
+        with self._database.read() as connection:
+            rows = connection.execute(
+                "SELECT chat, count(*), time, query, max(id) FROM turns GROUP BY chat ORDER BY 5 DESC"
+            )
+            return [ChatSummary(*row[:4]) for row in rows]
+
+    def load(self, chat: str, known: dict[int, Turn]) -> dict[int, Turn]:
+        """A chat's turns by id, in order. Those already `known` are not read again."""
+        with self._database.read() as connection:
+            ids = connection.execute("SELECT id FROM turns WHERE chat = ? ORDER BY id", [chat])
+            one = "SELECT turn FROM turns WHERE id = ?"
+            try:
+                return {
+                    id: known.get(id) or _decode(connection.execute(one, [id]).fetchone()[0])
+                    for (id,) in ids.fetchall()
+                }
+            except (ValueError, KeyError, TypeError) as error:
+                raise StoreError(
+                    f"The chat '{chat}' in {self._database.path} is damaged and was not changed. "
+                    "Restore the file, or use another chat."
+                ) from error
+
+    def add(self, chat: str, turn: Turn, replacing: int | None = None) -> int:
+        with self._database.write() as connection:
+            connection.execute("DELETE FROM turns WHERE id = ?", [replacing])
+            added = connection.execute(
+                "INSERT INTO turns (chat, time, query, turn) VALUES (?, ?, ?, ?) RETURNING id",
+                [chat, time.time(), turn.query.text[:200], _encode(turn)],
+            )
+            return int(added.fetchone()[0])
+
+    def remove(self, turn_id: int) -> None:
+        with self._database.write() as connection:
+            connection.execute("DELETE FROM turns WHERE id = ?", [turn_id])
+
+    def rename(self, chat: str, name: str) -> None:
+        with self._database.write() as connection:
+            connection.execute("UPDATE turns SET chat = ? WHERE chat = ?", [name, chat])
+
+    def delete(self, chat: str) -> int:
+        with self._database.write() as connection:
+            return connection.execute("DELETE FROM turns WHERE chat = ?", [chat]).rowcount
+
+
+class Chat:
+    """One conversation. Without a store, or when the store fails, it goes on in memory."""
+
+    def __init__(self, store: ChatStore | None = None, name: str | None = None) -> None:
+        self.name = name or _new_name()
+        self._store = store
+        self._saved: dict[int, Turn] = {}
+        self._unsaved: list[Turn] = []
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [*self._saved.values(), *self._unsaved]
+
+    @property
+    def last(self) -> Turn | None:
+        return next(reversed(self._unsaved), None) or next(reversed(self._saved.values()), None)
+
+    def refresh(self) -> None:
+        """Catch up with the store, where another process may have added turns."""
+        if self._store:
+            self._saved = self._store.load(self.name, self._saved)
+
+    def add(self, turn: Turn, replacing: Turn | None = None) -> None:
+        """Keep a turn, and save it after any that could not be saved before."""
+        old_id = self._forget(replacing) if replacing else None
+        self._unsaved.append(turn)
+        while self._store and self._unsaved:
+            self._saved[self._store.add(self.name, self._unsaved[0], old_id)] = self._unsaved[0]
+            del self._unsaved[0]
+
+    def remove(self, turn: Turn) -> None:
+        if (turn_id := self._forget(turn)) and self._store:
+            self._store.remove(turn_id)
+
+    def clear(self) -> str | None:
+        """Start afresh. Saved turns move to a chat of their own, whose name is returned."""
+        kept_as = None
+        if self._store and self._saved:
+            self._store.rename(self.name, kept_as := _new_name())
+        self._saved, self._unsaved = {}, []
+        return kept_as
+
+    def _forget(self, turn: Turn) -> int | None:
+        self._unsaved = [other for other in self._unsaved if other is not turn]
+        turn_id = next((id for id, other in self._saved.items() if other is turn), None)
+        if turn_id:
+            del self._saved[turn_id]
+        return turn_id
+
+
+def history_of(specialist: str, parts: list[Part]) -> list[Message]:
+    """One specialist's own messages: it never sees another's."""
+    own = (part for part in parts if part.step.specialist == specialist)
+    return [message for part in own for message in part.answer.messages]
+
+
+def _new_name() -> str:
+    return f"{time.strftime('%m%d-%H%M')}-{secrets.token_hex(3)}"
+
+
+def _encode(turn: Turn) -> str:
+    # A tool's return value may be any object. Its text is what the model saw, and is kept.
+    parts = tuple(
+        replace(part, tool_calls=tuple(replace(call, value=None) for call in part.tool_calls))
+        for part in turn.parts
+    )
+    return json.dumps(asdict(Turn(turn.query, parts)))
+
+
+def _decode(text: str) -> Turn:
+    data = json.loads(text)
+    parts = (
+        Part(
+            Step(**{**part["step"], "decision": _decision(part["step"]["decision"])}),
+            Answer(part["answer"]["text"], tuple(part["answer"]["messages"])),
+            tuple(ToolCall(**call) for call in part["tool_calls"]),
+            tuple(Citation(**citation) for citation in part["citations"]),
+            Usage(**part["usage"]),
+        )
+        for part in data["parts"]
+    )
+    return Turn(Query(**data["query"]), tuple(parts))
+
+
+def _decision(data: dict[str, Any]) -> Decision:
+    ranked = tuple(Candidate(**{**c, "evidence": tuple(c["evidence"])}) for c in data["ranked"])
+    return Decision(data["abstained"], ranked[0] if data["hit"] else None, ranked, data["reason"])

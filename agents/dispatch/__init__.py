@@ -1,0 +1,1 @@
+"""From the router's decision and the state of the chat to the specialist that answers."""

@@ -1,0 +1,91 @@
+"""Gathers what the rules need, and asks a person or a model when a rule calls for one."""
+
+import re
+from collections.abc import Callable, Collection, Generator, Sequence
+from dataclasses import dataclass, replace
+
+from agents.dispatch.intents import find_intents
+from agents.dispatch.rules import AskPerson, Policy, Situation, decide, registered, whitelist
+from agents.dispatch.understanding import Interpreter
+from agents.events import Event
+from agents.models.base import Notice
+from agents.turns import Part, Query, Step
+from common.errors import FrontdeskError, InputError
+from router import Router
+from router.routes import GENERAL
+
+Pick = Callable[[Sequence[str]], str]
+"""Asks a person to choose one of some specialists."""
+
+_MENTION = re.compile(r"\s*[@＠]([a-z][a-z0-9_-]*+|\w++)(?:[\s:：,，]+|$|(?=[^\x00-\x7f]))", re.I)
+
+
+@dataclass(frozen=True)
+class Dispatcher:
+    router: Router
+    specialists: Collection[str]
+    policy: Policy = Policy()
+    pick: Pick | None = None
+    interpreter: Interpreter | None = None
+
+    def plan(self, query: Query, last: Part | None) -> Generator[Event, None, list[Step]]:
+        """Who answers what, in order. Every name in the result is a registered specialist."""
+        situation = self.size_up(query, last)
+        while not isinstance(verdict := decide(situation), list):
+            if isinstance(verdict, AskPerson):
+                assert self.pick
+                verdict = [situation.send(self.pick(verdict.choices), "picked", "you picked it")]
+                break
+            situation = yield from self._consult(situation)
+        return [whitelist(step, self.specialists) for step in verdict]
+
+    def reroute(self, step: Step) -> Step:
+        """Route a query once more, without the specialist that handed it back."""
+        decision = self.router.find(step.query, exclude=[step.specialist])
+        name = decision.hit.name if decision.hit else GENERAL
+        reason = f"{step.specialist} says this is outside its field"
+        return whitelist(Step(step.query, name, "handed_back", reason, decision), self.specialists)
+
+    def size_up(self, query: Query, last: Part | None) -> Situation:
+        text, forced = self._addressee(query)
+        decision = self.router.find(text)
+        if decision.abstained and query.attachment:
+            attached = self.router.find(query.attachment)
+            if attached.hit:
+                decision = replace(attached, reason=f"in the attachment: {attached.reason}")
+        return Situation(
+            text,
+            decision,
+            self.router.gates,
+            self.policy,
+            costs={route.name: route.cost for route in self.router.table.routes},
+            forced=forced,
+            intents=find_intents(text, self.router.find),
+            last=last,
+            has_attachment=bool(query.attachment),
+            can_interrupt=self.pick is not None,
+            min_understanding=self.interpreter.floor if self.interpreter else None,
+        )
+
+    def _addressee(self, query: Query) -> tuple[str, str | None]:
+        """The text to answer, and the name that the user chose by `@name` or otherwise."""
+        mention = _MENTION.match(query.text)
+        if not mention:
+            return query.text, query.to
+        name, rest = mention[1], query.text[mention.end() :]
+        if registered(name, self.specialists):
+            if not rest.strip() and not query.attachment:
+                raise InputError(f"Write your question after @{name}.")
+            return rest, name
+        # It may be a decorator, so the text stays whole. On a line of its own it surely is.
+        return query.text, query.to or (None if "\n" in mention[0] else name)
+
+    def _consult(self, situation: Situation) -> Generator[Event, None, Situation]:
+        assert self.interpreter
+        try:
+            understanding, usage = self.interpreter.describe(situation.query)
+        except FrontdeskError as error:
+            yield Notice(f"The understanding model was no help. {error}")
+            return replace(situation, min_understanding=None)
+        yield usage
+        return replace(situation, understanding=understanding)

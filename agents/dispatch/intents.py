@@ -1,0 +1,66 @@
+"""Finding two or three separate requests in one query."""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+
+from router.decision import Decision
+from router.text import fold
+from tools.math import plain_expression
+
+MAX_INTENTS = 3
+MAX_CHARS = 400  # anything longer is one task with its details
+
+_ASKING = (
+    r"what|what's|how|when|where|which|who|why|can|could|do|does|is|are|am|will|should|please"
+    r"|write|show|give|tell|explain|calculate|compute|solve|work out|implement|code|print|fix"
+    r"|convert|turn|put|help|check|create|make|draft|i (?:want|need|would like|'d like)"
+)
+_BOUNDARY = re.compile(
+    r"(?<=[，；。？！])|(?<=[;?!.]\s)|(?<=\n)|(?<=[^\x00-\x7f][,;?])"
+    r"|(?=然后|另外|顺便|并且|再用|并用|再帮)"
+    rf"|(?<=\s)(?=(?:and then|and also|then|also|and (?:{_ASKING}))\b)|(?<=,\s)(?=(?:{_ASKING})\b)",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(
+    r"^(?:(?:and|then|also|first)\b|然后|另外|顺便|并且|并|还有|先|[\s,，])+", re.I
+)
+_REQUEST = re.compile(
+    rf"^(?:{_ASKING})\b|\?|多少|等于几|几[天个号]|怎么|如何|什么|吗|帮我|我想|我要|请|写|实现|算|求"
+)
+_PASTED_CODE = re.compile(r"```|[{}]|^\s{2,}\S|\)\s*[:;]\s*$", re.MULTILINE)
+_DEPENDS_ON_STORY = re.compile(r"\b(?:he|she|they|his|her|their)\b|他|她", re.IGNORECASE)
+
+
+def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[str, Decision], ...]:
+    """The requests with their decisions, if they clearly route apart. Otherwise nothing."""
+    if len(query) > MAX_CHARS or _PASTED_CODE.search(query) or _DEPENDS_ON_STORY.search(query):
+        return ()
+    groups: list[str] = []
+    premise, current = "", None
+    for clause in _BOUNDARY.split(query):
+        # A statement sets the scene for the request after it, wherever it would route alone.
+        if not _is_request(_tidy(clause)):
+            premise += clause
+            continue
+        hit = route(_tidy(clause)).hit or route(_tidy(premise + clause)).hit
+        if not groups or (hit and current and hit.name != current and len(groups) < MAX_INTENTS):
+            groups.append("")
+        groups[-1] += premise + clause
+        premise, current = "", hit.name if hit else current
+    if len(groups) < 2:
+        return ()
+    groups[-1] += premise
+
+    intents = tuple((text, route(text)) for text in map(_tidy, groups))
+    names = [decision.hit.name for _, decision in intents if decision.hit]
+    apart = len(names) == len(intents) and all(a != b for a, b in pairwise(names))
+    return intents if apart else ()
+
+
+def _is_request(clause: str) -> bool:
+    return bool(_REQUEST.search(fold(clause)) or plain_expression(clause))
+
+
+def _tidy(clause: str) -> str:
+    return _LEAD_IN.sub("", clause).rstrip(" \n,;，；")

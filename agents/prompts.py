@@ -1,0 +1,43 @@
+"""The words that Frontdesk puts around a specialist's prompt and a user's query."""
+
+import re
+from datetime import date
+
+from agents.turns import Part, Request
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+
+
+def in_language_of(query: str, english: str, chinese: str) -> str:
+    return chinese if _HAN.search(query) else english
+
+
+def system_prompt(role: str, instructions: str) -> str:
+    lines = [
+        role.strip(),
+        f"Answer in the language that the user writes in. Today is {date.today():%A, %Y-%m-%d}.",
+        instructions and f"The user's standing instructions: {instructions}",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def user_message(request: Request) -> str:
+    return f"{request.context}\n\n{request.text}" if request.context else request.text
+
+
+def with_passages(message: str, passages: str) -> str:
+    return (
+        f"<documents>\n{passages}\n</documents>\n\n"
+        f"Answer from the documents above. If they do not cover it, say so.\n\n{message}"
+    )
+
+
+def attached(text: str) -> str:
+    return f"<attachment>\n{text}\n</attachment>"
+
+
+def handed_over(part: Part) -> str:
+    return (
+        f"<earlier>\nThe user asked: {part.step.query}\n"
+        f"The {part.step.specialist} specialist answered: {part.answer.text}\n</earlier>"
+    )

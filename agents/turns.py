@@ -1,0 +1,119 @@
+"""The data of one turn, from what was typed to what was answered."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from agents.models.base import Message, Usage
+from router.decision import Decision
+from tools.calling import ToolCall
+from tools.knowledge import Citation
+
+Rule = Literal[
+    "forced",
+    "split",
+    "hit",
+    "follow_up",
+    "picked",
+    "assumed",
+    "understood",
+    "handed_back",
+    "whitelist",
+    "fallback",
+]
+
+
+@dataclass(frozen=True)
+class Query:
+    """What the user sent. `to` names the specialist, if they chose one."""
+
+    text: str
+    attachment: str = ""
+    to: str | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """The dispatcher's verdict on a query, or on one clause of it."""
+
+    query: str
+    specialist: str
+    rule: Rule
+    reason: str
+    decision: Decision
+    hand_over: bool = False  # the specialist is also given the last exchange
+    question: str = ""  # asked of the user in place of an answer
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a specialist is asked."""
+
+    text: str
+    context: str = ""  # an attachment, or what another specialist said
+    follows: str = ""  # the earlier query that this one continues
+    may_hand_back: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The text for the user, and the messages that the exchange added to the history."""
+
+    text: str
+    messages: tuple[Message, ...]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A step, carried out."""
+
+    step: Step
+    answer: Answer
+    tool_calls: tuple[ToolCall, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    usage: Usage = Usage()
+
+
+@dataclass(frozen=True)
+class Turn:
+    query: Query
+    parts: tuple[Part, ...]
+
+    @property
+    def answer(self) -> str:
+        return "\n\n".join(part.answer.text for part in self.parts)
+
+    @property
+    def citations(self) -> list[Citation]:
+        return [citation for part in self.parts for citation in part.citations]
+
+    @property
+    def usage(self) -> Usage:
+        return sum((part.usage for part in self.parts), Usage())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The shape that `ask --json` prints."""
+        return {
+            "answer": self.answer,
+            "specialists": [part.step.specialist for part in self.parts],
+            "parts": [
+                {
+                    "query": part.step.query,
+                    "specialist": part.step.specialist,
+                    "rule": part.step.rule,
+                    "reason": part.step.reason,
+                    "route": part.step.decision.to_dict(),
+                    "answer": part.answer.text,
+                }
+                for part in self.parts
+            ],
+            "tool_calls": [
+                {"name": call.name, "arguments": dict(call.arguments), "result": call.result}
+                for part in self.parts
+                for call in part.tool_calls
+            ],
+            "citations": [{"source": c.source, "text": c.text} for c in self.citations],
+            "usage": {
+                "input_tokens": self.usage.input_tokens,
+                "output_tokens": self.usage.output_tokens,
+            },
+        }

@@ -1,0 +1,1 @@
+"""The routing history: every decision, and what can be learned from them."""

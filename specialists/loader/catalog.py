@@ -1,0 +1,97 @@
+"""The `NAME.py` and `NAME.yaml` files that exist, and the routes that they add up to."""
+
+import importlib.util
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from common.document import Document, fold_key, load
+from common.errors import InputError
+from common.schema import bind
+from router.routes import Route
+
+ENTRY_POINT_GROUP = "frontdesk.specialists"
+BUILT_IN = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class RouteFile(Route):
+    """A `NAME.yaml`. It extends an earlier route of the same name, unless it says `replace`."""
+
+    replace: bool = False
+
+
+@dataclass
+class Catalog:
+    """Keyed by name in lower case. A later file comes later in its list."""
+
+    routes: dict[str, Route] = field(default_factory=dict)
+    documents: dict[str, list[Document]] = field(default_factory=dict)
+    modules: dict[str, list[Path]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    def add_folder(self, folder: Path) -> None:
+        for path in sorted(folder.glob("[!._]*")):
+            if path.suffix.lower() == ".py":
+                self.modules.setdefault(path.stem.casefold(), []).append(path)
+            elif path.suffix.lower() in (".yaml", ".yml", ".json"):
+                try:
+                    self._add_route(path)
+                except InputError as error:
+                    self.problems.append(str(error))
+
+    def _add_route(self, path: Path) -> None:
+        key, document = path.stem.casefold(), load(path)
+        if not isinstance(given := document.data or {}, dict):
+            raise InputError(f"{document.where()}: Write one route as 'key: value' lines.")
+        if "name" not in map(fold_key, given):
+            document = replace(document, data={"name": path.stem, **given})
+        file = bind(RouteFile, document)
+        if file.name.casefold() != key:
+            raise InputError(
+                f"{document.where('name')}: The name '{file.name}' is not the file's name. "
+                f"Write 'name: {path.stem}', or rename the file."
+            )
+        route = Route(**{f.name: getattr(file, f.name) for f in fields(Route)})
+        if key in self.routes and not file.replace:
+            self.routes[key] = extend(self.routes[key], route)
+            self.documents[key].append(document)
+        else:
+            self.routes[key], self.documents[key] = route, [document]
+
+    def name(self, key: str) -> str:
+        """A specialist's name as its author typed it."""
+        return self.routes[key].name if key in self.routes else self.modules[key][-1].stem
+
+
+def discover(own_folder: Path) -> Catalog:
+    """The built-in specialists, then those of installed packages, then the user's own."""
+    catalog = Catalog()
+    catalog.add_folder(BUILT_IN)
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+        try:
+            for folder in _package_folders(entry.module):
+                catalog.add_folder(Path(folder))
+        except Exception as error:  # noqa: BLE001 - finding a package runs its parent's code
+            catalog.problems.append(f"Entry point '{entry.name} = {entry.value}': {error}")
+    catalog.add_folder(own_folder)
+    return catalog
+
+
+def extend(route: Route, extra: Route) -> Route:
+    """Lists are joined. A description or a cost that `extra` states takes the old one's place."""
+    merged: dict[str, Any] = {}
+    for item in fields(Route)[1:]:
+        old, new = getattr(route, item.name), getattr(extra, item.name)
+        if new != item.default:
+            merged[item.name] = tuple(dict.fromkeys(old + new)) if isinstance(new, tuple) else new
+    return replace(route, **merged)
+
+
+def _package_folders(module: str) -> Iterable[str]:
+    spec = importlib.util.find_spec(module)
+    if spec is None or not spec.submodule_search_locations:
+        raise InputError("It must name a package that holds NAME.py and NAME.yaml.")
+    return spec.submodule_search_locations

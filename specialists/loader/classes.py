@@ -1,0 +1,63 @@
+"""Running a `NAME.py` to get its specialist class."""
+
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from agents import SpecialistAgent
+from common.errors import FrontdeskError, InputError
+from specialists.loader.catalog import Catalog
+
+
+def load_classes(catalog: Catalog) -> tuple[dict[str, type[SpecialistAgent]], list[str]]:
+    """The classes by name, and what is wrong with the files that gave none.
+
+    The last file of a name wins. If it is broken, the one before it stands in.
+    """
+    classes, problems = {}, []
+    for key, paths in catalog.modules.items():
+        for path in reversed(paths):
+            try:
+                classes[catalog.name(key)] = _agent_class(run_module(path), path)
+                break
+            except InputError as error:
+                problems.append(str(error))
+    return classes, problems
+
+
+def run_module(path: Path) -> ModuleType:
+    """Run a user's Python file afresh. An import would reuse stale bytecode after a quick edit."""
+    module = ModuleType(f"frontdesk_{path.parent.name}_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(describe_failure(error, path)) from error
+    return module
+
+
+def describe_failure(error: BaseException, path: Path) -> str:
+    """`file:line: what went wrong`, for an error in a user's Python file."""
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        return f"{path}:{error.lineno or 1}: {type(error).__name__}: {error.msg}"
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+    kind = "" if isinstance(error, FrontdeskError) else f"{type(error).__name__}: "
+    return f"{path}:{lines[-1] if lines else 1}: {kind}{error}"
+
+
+def _agent_class(module: ModuleType, path: Path) -> type[SpecialistAgent]:
+    found = [
+        value
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and issubclass(value, SpecialistAgent)
+        and value.__module__ == module.__name__
+    ]
+    if not found:
+        raise InputError(
+            f"{path}:1: It defines no subclass of SpecialistAgent. "
+            "Add one, or start the file's name with _ to have it passed over."
+        )
+    return found[-1]

@@ -1,0 +1,94 @@
+import json
+import re
+import uuid
+from collections.abc import Generator
+
+from agents import SpecialistAgent, Text, ToolCall
+from agents.events import Event, Run
+from agents.prompts import in_language_of
+from agents.specialist import Exchange, append_remark
+from common import FrontdeskError
+from tools.math import algebra, calc, plain_expression
+
+# A number, unless it only numbers an item of a list.
+_NUMBER = re.compile(r"^\s*\d+[.)]\s+(?=\S)|(\d+(?:[.,]\d+)*)", re.MULTILINE)
+_REMINDER = "Do not work numbers out yourself. Call the calc tool, then answer my question again."
+
+
+class MathAgent(SpecialistAgent):
+    EMOJI = "🧮"
+    TOOLS = (calc, algebra)
+    SYSTEM = (
+        "You are a maths tutor. Never do arithmetic yourself: call calc for every number, and "
+        "algebra for equations and calculus. Then state the result briefly, without LaTeX."
+    )
+
+    def work(self, exchange: Exchange) -> Generator[Event, None, str]:
+        if expression := plain_expression(exchange.request.text):
+            return (yield from _calculate(expression, exchange))
+
+        text, calls, held = yield from self._attempt(exchange)
+        if not calls and self._has_new_numbers(text):
+            exchange.messages.append({"role": "user", "content": _REMINDER})
+            text, calls, held = yield from self._attempt(exchange)
+            del exchange.messages[1:3]  # left in the history, the guess would invite more
+        if held:
+            yield Text(held)
+        if any(call.ok for call in calls) or not self._has_new_numbers(text):
+            return text
+        remark = in_language_of(
+            exchange.request.text,
+            "(Unchecked: these numbers did not come from the calculator.)",
+            "（未经核算 / unchecked：这些数字并非来自计算器。）",
+        )
+        return (yield from append_remark(text, remark))
+
+    def _attempt(
+        self, exchange: Exchange
+    ) -> Generator[Event, None, tuple[str, list[ToolCall], str]]:
+        """Run the tool loop. Until a tool has run, hold back text from its first number on."""
+        calls: list[ToolCall] = []
+        held = ""
+        for event in (run := Run(super().work(exchange))):
+            if isinstance(event, ToolCall):
+                calls.append(event)
+                held = ""
+            if calls or not isinstance(event, Text):
+                yield event
+                continue
+            held += event.text
+            if "\n" in event.text and not _numbers(lines := held[: held.rindex("\n") + 1]):
+                yield Text(lines)
+                held = held.removeprefix(lines)
+        return run.result, calls, held
+
+    def _has_new_numbers(self, text: str) -> bool:
+        """Repeating what a tool gave earlier in the chat needs no new call."""
+        results = (message["content"] for message in self.messages if message["role"] == "tool")
+        return bool(_numbers(text) - _numbers("\n".join(results)))
+
+
+def _numbers(text: str) -> set[str]:
+    return {number.replace(",", "") for number in _NUMBER.findall(text) if number}
+
+
+def _calculate(expression: str, exchange: Exchange) -> Generator[Event, None, str]:
+    """Answer without a model, and write the history as if one had called `calc`."""
+    try:
+        result = calc(expression)
+        text, ok = f"{expression} {'' if result.startswith('≈') else '= '}{result}", True
+    except FrontdeskError as error:
+        text, result, ok = str(error), f"Error: {error}", False
+    arguments = {"expression": expression}
+    yield ToolCall(calc.name, arguments, result, result, ok)
+    yield Text(text)
+
+    call_id = uuid.uuid4().hex[:9]
+    function = {"name": calc.name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+    call = {"id": call_id, "type": "function", "function": function}
+    exchange.messages += [
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": call_id, "content": result},
+        {"role": "assistant", "content": text},
+    ]
+    return text
