@@ -1,1 +1,1 @@
-"""Frontdesk."""
+"""The terminal: commands, the REPL, rendering, settings and wiring."""

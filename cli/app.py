@@ -1,0 +1,179 @@
+"""Wiring: the parts of the program, each made from the settings when it is first needed."""
+
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
+
+from agents import SpecialistAgent
+from agents.assistant import Assistant, Responder
+from agents.chats import Chat, ChatStore
+from agents.dispatch.rules import registered
+from agents.dispatch.understanding import Interpreter
+from agents.models.registry import Models
+from cli import questions, terminal
+from cli.settings import Settings, home_folder, read_settings
+from common.errors import FrontdeskError, InputError, unknown
+from router import Router
+from router.history.store import History
+from router.routes import RouteTable, read_table
+from specialists.loader.catalog import Catalog, discover
+from specialists.loader.classes import load_classes
+from tools.knowledge import Knowledge
+from tools.mcp_client import McpServers
+
+
+class App(ExitStack):
+    """Closing it stops whatever it started: the embedded model and MCP servers."""
+
+    def __init__(
+        self,
+        config: Path | None = None,
+        routes_file: Path | None = None,
+        model: str | None = None,
+        *,
+        debug: bool = False,
+    ) -> None:
+        super().__init__()
+        self.home = home_folder()
+        self.cache = self.home / "cache"
+        self.settings_file = config or self.home / "config.yaml"
+        self.routes_file = routes_file
+        self.chosen_model = model
+        self.debug = debug
+        self.approver = questions.Approver()
+        self.history = History(self.home / "history.db")
+        self.chats = ChatStore(self.home / "chats.db")
+        self._settings_are_optional = config is None
+
+    @cached_property
+    def settings(self) -> Settings:
+        if self._settings_are_optional and not self.settings_file.exists():
+            return Settings()
+        settings = read_settings(self.settings_file)
+        self.approver.allowed = settings.approve
+        return settings
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return discover(self.home / "specialists")
+
+    @cached_property
+    def route_table(self) -> RouteTable:
+        if self.routes_file:
+            return read_table(self.routes_file)
+        for problem in self.catalog.problems:
+            terminal.warn(f"Skipped {problem}")
+        return RouteTable(tuple(self.catalog.routes.values()), self.settings.gates)
+
+    @cached_property
+    def router(self) -> Router:
+        return Router(self.route_table, cache=self.cache, progress=terminal.progress)
+
+    @cached_property
+    def models(self) -> Models:
+        settings = self.settings
+        models = Models(
+            settings.models,
+            settings.default_model,
+            chosen=self.chosen_model,
+            progress=terminal.progress,
+        )
+        self.callback(models.close)
+        return models
+
+    @cached_property
+    def mcp(self) -> McpServers:
+        servers = McpServers(self.settings.mcp)
+        self.callback(servers.close)
+        return servers
+
+    @cached_property
+    def classes(self) -> dict[str, type[SpecialistAgent]]:
+        classes, problems = load_classes(self.catalog)
+        for problem in problems:
+            terminal.warn(f"Skipped {problem}")
+        for name in self.settings.specialists:
+            if not registered(name, classes):
+                terminal.warn(f"{self.settings_file}: {unknown('specialist', name, classes)}")
+        return classes
+
+    @cached_property
+    def specialists(self) -> dict[str, SpecialistAgent]:
+        return {name: self.new_specialist(name) for name in self.classes}
+
+    def new_specialist(self, name: str) -> SpecialistAgent:
+        """A specialist as the settings equip it, with an empty history."""
+        own = self.settings.of(name)
+        agent = self.classes[name](self.models.get(None if self.chosen_model else own.model))
+        agent.instructions = "\n".join(filter(None, [self.settings.instructions, own.instructions]))
+        agent.approve = self.approver
+        agent.toolboxes += [partial(self.mcp.tools, server) for server in own.mcp]
+        if own.temperature is not None:
+            agent.temperature = own.temperature
+        if own.knowledge:
+            agent.knowledge = Knowledge(own.knowledge, self.cache, terminal.progress)
+        if own.files:
+            from tools.files import file_tools
+
+            agent.toolboxes.append(partial(file_tools, own.files))
+        return agent
+
+    @cached_property
+    def responders(self) -> dict[str, Responder]:
+        """All that can answer a query: the whitelist."""
+        return dict(self.specialists)
+
+    def assistant(self, chat: Chat, *, may_interrupt: bool = True) -> Assistant:
+        interpreter = None
+        if wanted := self.settings.understanding:
+            model, store = self.models.get(wanted.model), self.home / "understood.db"
+            interpreter = Interpreter(model, self.route_table, store, wanted.min_confidence)
+        return Assistant(
+            self.router,
+            self.responders,
+            chat,
+            history=self.history if self.settings.history.log else None,
+            policy=self.settings.dispatch,
+            pick=questions.pick if may_interrupt and terminal.is_interactive() else None,
+            interpreter=interpreter,
+        )
+
+    def open_chat(self, name: str | None = None, resume: bool = False) -> Chat:
+        if name is not None and (resume or not name.strip()):
+            raise InputError("Give --chat a name, or use --continue, but not both.")
+        if resume:
+            name = next((chat.name for chat in self.chats.summaries()), None)
+            if name is None:
+                terminal.note("There is no chat to continue, so this is a new one.")
+        # With logging off, only a chat that the user names is kept.
+        chat = Chat(self.chats if name or self.settings.history.log else None, name)
+        if name:
+            chat.refresh()
+        return chat
+
+    def choose_model(self, name: str) -> None:
+        """Have every specialist use one model, as --model does."""
+        self.models.choose(name)
+        self.chosen_model = name
+        self._forget("specialists", "responders")
+
+    def reload(self) -> None:
+        """Read every file anew. If the settings or routes no longer load, nothing changes."""
+        before = dict(vars(self))
+        self._forget("settings", "catalog", "route_table", "router")
+        self._forget("classes", "specialists", "responders")
+        try:
+            old, new = before["settings"], self.settings
+            if (old.models, old.default_model) != (new.models, new.default_model):
+                self._forget("models")
+            if old.mcp != new.mcp:
+                self._forget("mcp")
+            self.assistant(Chat())
+        except FrontdeskError:
+            vars(self).clear()
+            vars(self).update(before)
+            raise
+
+    def _forget(self, *parts: str) -> None:
+        for part in parts:
+            vars(self).pop(part, None)

@@ -1,0 +1,100 @@
+"""The `frontdesk` command: global options, the table of commands, and exit statuses."""
+
+import io
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli import terminal
+from cli.app import App
+from cli.options import chat_options
+from common.errors import InputError
+
+# Imported only when they run, so that no command pays for another's libraries.
+COMMANDS = {
+    "ask": "cli.commands.ask:ask",
+    "route": "cli.commands.route:route",
+    "chats": "cli.commands.chats:chats",
+    "new": "cli.commands.new:new",
+}
+ALIASES = {"find": "route"}
+
+
+class _Frontdesk(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if not (target := COMMANDS.get(ALIASES.get(cmd_name, cmd_name))):
+            return None
+        module, name = target.split(":")
+        command: click.Command = getattr(import_module(module), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (KeyboardInterrupt, click.Abort):
+            terminal.note("\nInterrupted.")
+            ctx.exit(130)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            if ctx.params["debug"]:
+                raise
+            terminal.error(error)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+@click.group(
+    "frontdesk",
+    cls=_Frontdesk,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="Settings file.")
+@click.option(
+    "--routes",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Use these routes in place of the specialists' own.",
+)
+@click.option("--model", metavar="NAME", help="A model from the settings, or a GGUF file.")
+@chat_options
+@click.option("--debug", is_flag=True, help="Show tracebacks.")
+@click.version_option(package_name="frontdesk")
+@click.pass_context
+def frontdesk(
+    ctx: click.Context,
+    config: Path | None,
+    routes: Path | None,
+    model: str | None,
+    chat: str | None,
+    resume: bool,
+    yes: bool,
+    debug: bool,
+) -> None:
+    """Chat with specialists. A router picks one for each query, and says why.
+
+    With no command, opens the REPL. With piped input, answers one query a line.
+    """
+    app = ctx.obj = ctx.with_resource(App(config, routes, model, debug=debug))
+    app.approver.always = yes
+    if ctx.invoked_subcommand is None:
+        from cli.repl.loop import run
+
+        ctx.exit(run(app, app.open_chat(chat, resume)))
+
+
+def main() -> None:
+    # Invalid bytes and lone surrogates are replaced here, so no other code meets them.
+    for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+    # Leave in order, so that child processes are stopped too.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    frontdesk(prog_name="frontdesk")

@@ -1,0 +1,1 @@
+"""The interactive chat: its prompt, its slash commands and its loop."""

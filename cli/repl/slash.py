@@ -1,0 +1,256 @@
+"""The slash commands. Each is a function, and its docstring is its line in `/help`."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from agents.dispatch.rules import registered
+from agents.turns import Query
+from cli import attachments, terminal
+from cli.commands.chats import show_chats
+from cli.render import show_decision, title
+from cli.repl.session import Session
+from common.errors import InputError, unknown
+from common.files import write_text
+
+Action = Callable[[Session, str], None]
+
+
+@dataclass(frozen=True)
+class Command:
+    action: Action
+    argument: str  # as /help shows it: in brackets if it may be left out
+
+
+COMMANDS: dict[str, Command] = {}
+ALIASES = {"exit": "quit", "q": "quit", "?": "help"}
+
+
+def command(name: str, argument: str = "") -> Callable[[Action], Action]:
+    def register(action: Action) -> Action:
+        COMMANDS[name] = Command(action, argument)
+        return action
+
+    return register
+
+
+def run_command(session: Session, name: str, argument: str) -> None:
+    if not (found := COMMANDS.get(ALIASES.get(name, name))):
+        raise InputError(unknown("command", f"/{name}", (f"/{known}" for known in COMMANDS)))
+    missing = found.argument[:1].isalpha() and not argument
+    if missing or (argument and not found.argument):
+        raise InputError(f"Write it like this: /{name} {found.argument}".strip())
+    found.action(session, argument)
+
+
+@command("help")
+def show_help(session: Session, _: str) -> None:
+    """Show this list."""
+    rows = [(f"/{name} {c.argument}", c.action.__doc__) for name, c in COMMANDS.items()]
+    keys = [
+        ("@NAME …", "Send one query to that specialist."),
+        ("Alt-Enter", "Start a new line. Pasted lines stay together."),
+        ("Ctrl-X Ctrl-E", "Write the query in your editor."),
+        ("Ctrl-R", "Search what you typed before."),
+        ("Ctrl-C", "Stop the answer."),
+    ]
+    terminal.table(["", ""], [*rows, *keys])
+
+
+@command("why")
+def why(session: Session, _: str) -> None:
+    """Explain the last routing: the ranking and both gates."""
+    for part in session.last_turn().parts:
+        step = part.step
+        terminal.result(
+            f"{terminal.one_line(step.query)}\n→ {step.specialist}, by rule {step.rule}"
+        )
+        if step.reason != step.decision.reason:
+            terminal.result(f"  {step.reason}")
+        show_decision(step.decision, session.app.router.gates)
+
+
+@command("wrong", "NAME")
+def wrong(session: Session, name: str) -> None:
+    """Ask the right specialist instead, and record the correction."""
+    name, turn = _responder(session, name), None if session.unanswered else session.last_turn()
+    query = session.unanswered or session.last_turn().query
+    text = turn.parts[-1].step.query if turn else query.text
+    if session.app.settings.history.log:
+        session.app.history.correct(text, name, "wrong")
+        terminal.note("Recorded. 'frontdesk learn' teaches the router your corrections.")
+    # The other parts of a split turn were not wrong, so such a turn stays.
+    session.ask(
+        Query(text, query.attachment, name), turn if turn and len(turn.parts) == 1 else None
+    )
+
+
+@command("pin", "NAME")
+def pin(session: Session, name: str) -> None:
+    """Send every query to one specialist."""
+    session.pinned = _responder(session, name)
+    terminal.note(f"Every query goes to {session.pinned} until /unpin.")
+
+
+@command("unpin")
+def unpin(session: Session, _: str) -> None:
+    """Let the router choose again."""
+    session.pinned = None
+    terminal.note("The router chooses again.")
+
+
+@command("specialists")
+def specialists(session: Session, _: str) -> None:
+    """List who can answer."""
+    descriptions = {r.name.casefold(): r.description for r in session.app.route_table.routes}
+    terminal.table(
+        ["", "", ""],
+        (
+            [title(name, responder), f"@{name}", descriptions.get(name.casefold(), "")]
+            for name, responder in session.app.responders.items()
+        ),
+    )
+
+
+@command("reload")
+def reload(session: Session, _: str) -> None:
+    """Pick up edits to specialists, routes and settings."""
+    session.app.reload()
+    terminal.note(f"Reloaded: {', '.join(session.app.responders)}.")
+
+
+@command("model", "[NAME]")
+def model(session: Session, name: str) -> None:
+    """List the models, or switch to one."""
+    app = session.app
+    if name:
+        app.choose_model(name)
+    terminal.result(f"Using {app.models.get().name}. Known: {', '.join(app.models.names)}.")
+
+
+@command("file", "PATH")
+def attach(session: Session, argument: str) -> None:
+    """Attach a text file to the next query."""
+    path, question = _path(argument), ""
+    first, _, rest = argument.partition(" ")
+    if len(argument) > 255 or (not path.exists() and _path(first).is_file()):
+        path, question = _path(first), rest
+    text = attachments.from_file(path)
+    if not text:
+        raise InputError(f"{path} is empty. Attach another file.")
+    session.attachments.append(f"{path.name}:\n{text}")
+    if question:
+        session.send(question)
+    else:
+        terminal.note(f"{path.name} ({len(text):,} characters) goes with your next query.")
+
+
+@command("sources")
+def sources(session: Session, _: str) -> None:
+    """Show the passages behind the last answer."""
+    citations = session.last_turn().citations
+    shown = "\n\n".join(f"[{citation.source}]\n{citation.text}" for citation in citations)
+    terminal.result(shown or "The last answer used no documents.")
+
+
+@command("retry")
+def retry(session: Session, _: str) -> None:
+    """Ask the last query again."""
+    if session.unanswered:
+        session.ask(session.unanswered)
+    else:
+        session.ask(session.last_turn().query, replacing=session.last_turn())
+
+
+@command("undo")
+def undo(session: Session, _: str) -> None:
+    """Take the last turn out of the chat."""
+    turn = session.last_turn()
+    session.chat.remove(turn)
+    terminal.note(f"Undone: {terminal.one_line(turn.query.text, 60)}")
+
+
+@command("copy", "[code]")
+def copy(session: Session, what: str) -> None:
+    """Copy the last answer, or only its code."""
+    import pyperclip
+
+    from cli.markdown import code_in
+
+    answer = session.last_turn().answer
+    if not (text := code_in(answer) if what else answer):
+        raise InputError("The last answer has no code block. Use /copy alone.")
+    try:
+        pyperclip.copy(text)
+    except pyperclip.PyperclipException:
+        terminal.copy_through_terminal(text)
+        terminal.note("Sent to your terminal's clipboard. If it has none, use /save FILE.")
+    else:
+        terminal.note("Copied.")
+
+
+@command("save", "FILE")
+def save(session: Session, file: str) -> None:
+    """Write the chat to a new Markdown file."""
+    session.last_turn()
+    if (path := _path(file)).exists():
+        raise InputError(f"{path} exists already. Choose another name.")
+    write_text(path, _transcript(session) + "\n")
+    terminal.note(f"Saved to {path}.")
+
+
+@command("history", "[NAME]")
+def history(session: Session, name: str) -> None:
+    """Show this chat, or one specialist's share of it."""
+    shown = _transcript(session, _responder(session, name) if name else None)
+    terminal.result(shown or "Nothing yet.")
+
+
+@command("clear")
+def clear(session: Session, _: str) -> None:
+    """Start afresh: every specialist forgets this chat."""
+    kept_as = session.chat.clear()
+    session.attachments, session.unanswered = [], None
+    session.app.approver.for_this_chat.clear()
+    terminal.note(f"Cleared. To get it back: /chats {kept_as}" if kept_as else "Cleared.")
+
+
+@command("chats", "[NAME]")
+def chats(session: Session, name: str) -> None:
+    """List saved chats, or switch to one."""
+    if not name:
+        show_chats(session.app, limit=20)
+        return
+    session.chat, session.unanswered = session.app.open_chat(name), None
+    session.app.approver.for_this_chat.clear()
+    terminal.note(f"Chat '{name}' (turns so far: {len(session.chat.turns)}).")
+
+
+@command("quit")
+def leave(session: Session, _: str) -> None:
+    """Leave. So does Ctrl-D."""
+    session.running = False
+
+
+def _responder(session: Session, typed: str) -> str:
+    known = session.app.responders
+    if not (name := registered(typed.removeprefix("@"), known)):
+        raise InputError(unknown("specialist", typed, known))
+    return name
+
+
+def _path(typed: str) -> Path:
+    """A path as it is typed, or as a terminal pastes a dragged file."""
+    return Path(os.path.expanduser(typed.strip("'\"").replace("\\ ", " ")))  # noqa: PTH111
+
+
+def _transcript(session: Session, specialist: str | None = None) -> str:
+    return "\n\n".join(
+        f"## You\n\n{part.step.query}\n\n## {part.step.specialist} ({part.step.rule})\n\n"
+        + part.answer.text
+        + "".join(f"\n- {source}" for source in dict.fromkeys(c.source for c in part.citations))
+        for turn in session.chat.turns
+        for part in turn.parts
+        if specialist in (None, part.step.specialist)
+    )
