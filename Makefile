@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run test test-live test-installs docs constraints
+
+run: .venv/has-local
+	@$(BIN)/frontdesk
+
+test: .venv/has-everything
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto
+
+# Downloads the embedded model, and talks to it.
+test-live: .venv/has-everything
+	$(BIN)/pytest -q -m live
+
+# Installs Frontdesk, and a third party's MCP server, into new environments.
+test-installs: .venv/has-everything
+	$(BIN)/pytest -q -m installs
+
+docs: .venv/has-everything
+	$(BIN)/python docs/generate.py
+
+constraints: .venv/has-everything
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Frontdesk needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-local: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Frontdesk into .venv. This takes about a minute, once." >&2
+	@$(INSTALL) --editable '.[local]'
+	@touch $@
+
+.venv/has-everything: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[local,documents,mcp,dev]'
+	@touch $@ .venv/has-local
