@@ -20,6 +20,8 @@ COMMANDS = {
     "route": "cli.commands.route:route",
     "chats": "cli.commands.chats:chats",
     "new": "cli.commands.new:new",
+    "knowledge": "cli.commands.knowledge:knowledge",
+    "serve-mcp": "cli.commands.serve_mcp:serve_mcp",
 }
 ALIASES = {"find": "route"}
 

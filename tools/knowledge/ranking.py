@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from tools.knowledge.index import Entry, Snapshot
 from tools.knowledge.query import PLAIN, TOPIC, VAGUE, Term
 
-MIN_COVERAGE = 0.52
-"""Over half: one word of two in common, as in "capital of Peru", is a coincidence."""
+# Over half: one word of two in common, as with "capital of Peru", is a coincidence.
+_MIN_COVERAGE = 0.52
+_MIN_SHARE_OF_BEST = 0.4
 
 _POOL = 100
 _HEADING_WEIGHT, _OUTLINE_WEIGHT = 4, 0.7
@@ -26,6 +28,14 @@ class Match:
     coverage: float
     matched: tuple[str, ...]
 
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "source": self.entry.source,
+            "score": round(self.score, 2),
+            "coverage": round(self.coverage, 2),
+            "matched": list(self.matched),
+        }
+
 
 def rank(
     index: Snapshot, terms: Sequence[Term], paths: list[str] | None, limit: int
@@ -40,6 +50,12 @@ def rank(
     distinct = {(entry.heading, entry.text): entry for entry in reversed(pool)}
     matches = [_match(entry, terms, rarity) for entry in distinct.values()]
     return sorted(matches, key=lambda match: (-match.score, match.entry.source))[:limit]
+
+
+def relevant(ranked: Sequence[Match]) -> list[Match]:
+    """Nothing, unless one passage covers the question. Then those that score near it count too."""
+    best = next((match for match in ranked if match.coverage >= _MIN_COVERAGE), None)
+    return [match for match in ranked if best and match.score >= _MIN_SHARE_OF_BEST * best.score]
 
 
 def _match(entry: Entry, terms: Sequence[Term], rarity: Sequence[float]) -> Match:

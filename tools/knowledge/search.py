@@ -4,16 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from common.errors import InputError
-from tools.knowledge.index import Index, Progress
-from tools.knowledge.query import terms
-from tools.knowledge.ranking import MIN_COVERAGE, Match, rank
+
+if TYPE_CHECKING:
+    from tools.knowledge.index import Progress
 
 MAX_TOP_K = 1000
-
-_MIN_SHARE_OF_BEST = 0.4
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,10 @@ class Found:
 class Knowledge:
     """The documents in `folder`, indexed in `cache`. Threads and processes may share both."""
 
-    def __init__(self, folder: Path, cache: Path, progress: Progress | None = None) -> None:
+    def __init__(self, folder: Path, cache: Path, progress: "Progress | None" = None) -> None:
+        # Every turn imports this module for its dataclasses, and most search nothing.
+        from tools.knowledge.index import Index
+
         self.folder = folder
         self._index = Index(folder.absolute(), cache, progress)
 
@@ -58,6 +59,9 @@ class Knowledge:
 
         `filter` keeps the files whose relative path contains it. It may hold `*` and `?`.
         """
+        from tools.knowledge.query import terms
+        from tools.knowledge.ranking import rank, relevant
+
         for name, value in ("top_k", top_k), ("final_top_k", final_top_k):
             if not 1 <= value <= MAX_TOP_K:
                 raise InputError(f"{name} is {value}. Use a number from 1 to {MAX_TOP_K}.")
@@ -67,7 +71,7 @@ class Knowledge:
         with self._index.snapshot() as index:
             asked = terms(query, lambda form: index.count([form]) > 0)
             candidates = rank(index, asked, paths if filter else None, top_k)
-        kept = _relevant(candidates)[:final_top_k]
+        kept = relevant(candidates)[:final_top_k]
         citations = tuple(Citation(match.entry.source, match.entry.text) for match in kept)
         return Found(
             context="\n\n".join(f"[{cited.source}]\n{cited.text}" for cited in citations),
@@ -79,30 +83,12 @@ class Knowledge:
                 "top_k": top_k,
                 "final_top_k": final_top_k,
                 "filter": filter,
-                "candidates": [_traced(match, match in kept) for match in candidates],
+                "candidates": [{**m.to_dict(), "kept": m in kept} for m in candidates],
             },
-            skipped=tuple(skipped),
+            skipped=tuple(f"Skipped: {problem}" for problem in skipped),
         )
 
 
 def _passes(path: str, filter: str) -> bool:
     pattern = filter.casefold().replace("\\", "/").removeprefix("./")
     return pattern in path.casefold() or fnmatchcase(path.casefold(), f"*{pattern}*")
-
-
-def _relevant(candidates: list[Match]) -> list[Match]:
-    """Nothing, unless one passage covers the question. Then those that score near it count too."""
-    best = next((match for match in candidates if match.coverage >= MIN_COVERAGE), None)
-    return [
-        match for match in candidates if best and match.score >= _MIN_SHARE_OF_BEST * best.score
-    ]
-
-
-def _traced(match: Match, kept: bool) -> dict[str, Any]:
-    return {
-        "source": match.entry.source,
-        "score": round(match.score, 2),
-        "coverage": round(match.coverage, 2),
-        "matched": list(match.matched),
-        "kept": kept,
-    }
