@@ -13,9 +13,9 @@ from router.text import BREAKS, fold, stem, unspaced, words
 MAX_QUERY_CHARS = 2000
 
 # How much a term says about what the question is after.
-VAGUE, HINT, PLAIN, STRONG_HINT, TOPIC = 0.2, 0.7, 1.0, 1.5, 2.0
+VAGUE, CHARACTER, HINT, PLAIN, STRONG_HINT, TOPIC = 0.2, 0.4, 0.7, 1.0, 1.5, 2.0
 # How far another word is trusted to stand for the one that was typed.
-_SYNONYM, _RELATIVE, _TRANSLATION = 0.8, 0.6, 0.4
+_SYNONYM, _RELATIVE, _TRANSLATION = 0.85, 0.55, 0.5
 
 _ROOT = re.compile(r"([a-z]{5,}?)(?:ation|ment|anc|enc|ion|ist|iti|al|er|li|e?d|e)?")
 
@@ -87,29 +87,29 @@ def _chinese_terms(characters: list[str], occurs: Callable[[str], bool]) -> Iter
         pair = characters[at] + characters[at + 1]
         vague = [term.weight == VAGUE for term in singles[at : at + 2]]
         if not all(vague) and occurs(stems(pair)):
-            yield Term(pair, PLAIN / 2 if any(vague) or at in paired else PLAIN, {stems(pair): 1})
+            yield Term(pair, CHARACTER if any(vague) or at in paired else PLAIN, {stems(pair): 1})
             paired |= {at, at + 1}
     known = _vocabulary().weights
     yield from (term for term in singles if term.text in known)
     left = (" " if at in paired or one in known else one for at, one in enumerate(characters))
     for word in "".join(left).split():
-        # A character on its own is mostly a verb or an ending.
-        weight = VAGUE if len(word) == 1 < len(characters) else PLAIN * max(1, len(word) / 2)
-        yield Term(word, weight, {stems(word): 1})
+        yield Term(word, CHARACTER if len(word) == 1 else PLAIN, {stems(word): 1})
 
 
 def _term(text: str) -> Term:
     vocabulary, key = _vocabulary(), stems(text)
     if text in BREAKS:
         return Term(text, 0, {})
-    forms = {
-        form: _SYNONYM if form.isascii() == key.isascii() else _TRANSLATION
-        for form in vocabulary.synonyms.get(key, ())
-    }
+    forms = {form: _closeness(form, key) for form in vocabulary.synonyms.get(key, ())}
     if key not in vocabulary.weights and (root := _ROOT.fullmatch(key)):
         forms[f"{root[1]}*"] = _RELATIVE  # "install" finds "installation", and the reverse
     weight = vocabulary.weights.get(key, VAGUE if key.isdigit() and len(key) < 3 else PLAIN)
     return Term(text, weight, {**forms, key: 1})
+
+
+def _closeness(synonym: str, typed: str) -> float:
+    closeness = _SYNONYM if _vocabulary().weights[synonym] == TOPIC else _RELATIVE
+    return closeness if synonym.isascii() == typed.isascii() else closeness * _TRANSLATION
 
 
 @cache

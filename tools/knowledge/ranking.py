@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from tools.knowledge.index import Entry, Snapshot
-from tools.knowledge.query import PLAIN, TOPIC, VAGUE, Term
+from tools.knowledge.query import CHARACTER, PLAIN, TOPIC, VAGUE, Term
 
 # Over half: one word of two in common, as with "capital of Peru", is a coincidence.
 _MIN_COVERAGE = 0.52
 _MIN_SHARE_OF_BEST = 0.4
 
 _POOL = 100
-_HEADING_WEIGHT, _OUTLINE_WEIGHT = 4, 0.7
+_HEADING_WEIGHT, _OUTLINE_WEIGHT, _WHOLE_HEADING, _SATURATION = 4, 0.7, 1.2, 1.5
 _HEADING_EVIDENCE = 1.5
 _STRAY_POWER = 0.7
+# What a term that the passage lacks counts against it, if not as a plain word.
+_LACK = {VAGUE: 0, CHARACTER: CHARACTER, TOPIC: TOPIC}
 _USUAL_WORDS = 60
 
 
@@ -74,7 +76,8 @@ def _score(entry: Entry, term: Term) -> float:
     length = 0.6 + 0.4 * entry.body.count(" ") / _USUAL_WORDS
     mentions = sum(_count(form, entry.body) for form in term.forms) / length
     mentions += (_HEADING_WEIGHT * heading + _OUTLINE_WEIGHT * outline) / trust
-    return term.weight * trust * mentions / (mentions + 1.5)
+    whole_heading = _WHOLE_HEADING if entry.heading in term.forms else 1
+    return term.weight * trust * whole_heading * mentions / (mentions + _SATURATION)
 
 
 def _trust(term: Term, stems: str) -> float:
@@ -92,7 +95,7 @@ def _coverage(entry: Entry, matched: Sequence[Term], missed: Sequence[Term]) -> 
         # Vague words prove nothing, unless they are the whole heading, such as "Documents".
         named = {stem for term in matched for form in term.forms for stem in form.split()}
         found = PLAIN if matched and named.issuperset(entry.heading.split()) else 0
-    lacking = sum(TOPIC if t.weight == TOPIC else PLAIN for t in missed if t.weight > VAGUE)
+    lacking = sum(_LACK.get(term.weight, PLAIN) for term in missed)
     # People tell a story around their question, so each further stray word counts for less.
     return found and found / (found + min(lacking, lacking**_STRAY_POWER))
 

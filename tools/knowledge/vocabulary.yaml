@@ -14,7 +14,7 @@ filler: >
   whether, which, while, who, whom, whose, why, will, with, won't, wonder, would, you, your,
   的, 了, 吗, 呢, 吧, 啊, 呀, 嘛, 么, 啥, 咋, 是, 我, 你, 您, 他, 她, 它, 们, 这, 那, 哪, 谁, 什么, 怎么,
   怎么办, 怎么样, 怎样, 如何, 为什么, 多少, 哪里, 哪儿, 哪些, 可以, 能否, 是否, 能不能, 可不可以, 有没有, 需要, 应该,
-  请问, 一下, 一个, 如果, 因为, 所以, 但是, 还是, 或者, 已经, 关于, 自己, 知道, 告诉, 时候, 谢谢, 你好, 必须, 咱们
+  请问, 一下, 一个, 如果, 因为, 所以, 但是, 还是, 或者, 已经, 关于, 自己, 知道, 告诉, 时候, 帮我, 帮忙, 好像, 谢谢, 你好, 必须, 咱们
 
 # Helps to rank passages, but never shows that one is relevant.
 vague: >
@@ -30,7 +30,7 @@ vague: >
   rule, run, same, scheme, second, see, send, set, show, soon, staff, start, stay, submit, support,
   take, taken, talk, team, think, three, through, time, today, tomorrow, took, try, two, type,
   under, until, use, way, week, within, without, work, write, year, yesterday,
-  actual, always, anymore, couple, everyone, feel, fine, forget, forgot, friend, goes, happy,
+  actual, always, finish, found, hand in, anymore, couple, everyone, feel, fine, forget, forgot, friend, goes, happy,
   hear, heard, instead, made, maybe, morning, nearly, never, normal, price, rate, read, recently,
   said, seem, since, sometimes, sure, told, usual, usually, wrong, yet,
   公司, 单位, 员工, 职工, 工作, 上班, 办公室, 政策, 制度, 规定, 规则, 流程, 手续, 要求, 标准, 条件, 手册, 申请, 办理,
@@ -46,14 +46,15 @@ at_work: >
   i, i'm, i've, i'd, my, we, our, company, employer, employee, staff, office, policy, handbook,
   allowed, permitted, entitled, eligible, covered, limit, boss, manager, supervisor, colleague,
   coworker, co-worker, hr, at work, workplace,
-  我, 咱们, 公司, 单位, 员工, 上班, 规定, 制度, 政策, 标准, 申请, 可以, 能, 能不能, 允许, 老板, 领导, 经理, 主管, 同事, 人事
+  我, 咱们, 公司, 单位, 员工, 上班, 规定, 制度, 政策, 标准, 申请, 可以, 能, 能不能, 允许, 老板, 领导, 经理, 主管, 同事, 人事,
+  厂, 厂里, 店里
 
 # Workplace words that have common meanings elsewhere, so they prove less.
 ambiguous: >
   leave, train, course, pay, travel, trip, flight, hotel, computer, laptop, phone, car, park, book,
   review, notice, raise, fire, stock, share, gift, present, food, meal, lunch, dinner, dress,
   clothes, wear, child, kid, baby, family, wife, husband, partner, holiday, learn, study, health,
-  doctor, hospital, medical, weekend, saturday, sunday, lost, lose, broken, break, damage, claim,
+  doctor, hospital, medical, tip, guest, burn, swap, leaving, hygiene, heat, overseas, weekend, saturday, sunday, lost, lose, broken, break, damage, claim,
   contract, reference, security, safety, drink, dog, cat, pet, bus, schedule, shift, death, die,
   remote, device, customer, client, tax, exercise, weather, storm, move, data, performance, return,
   relationship, application, app, press, media, install, election, loan, discount, software, email,
@@ -75,8 +76,8 @@ topics:
     didn't take, didn't use, don't use, don't take, use up, next year, 没用完, 没休完, 用不完, 休不完, 剩下,
     剩余, 明年, 跨年
   - sick leave, sick day, sick pay, sick, sickness, ill, illness, unwell, medical leave, 病假, 生病,
-    患病, 因病 | flu, fever, cold, covid, migraine, headache, surgery, hospital, not feeling well,
-    under the weather, 感冒, 发烧, 不舒服, 住院, 手术, 看病, 头疼, 病
+    患病, 因病 | flu, fever, stomach, vomit, cough, virus, infection, cold, covid, migraine, headache, surgery, hospital, not feeling well,
+    under the weather, 感冒, 发烧, 不舒服, 住院, 手术, 看病, 头疼, 拉肚子, 咳嗽, 病
   - doctor's note, sick note, fit note, medical certificate, doctor's certificate,
     physician, medical note, medical evidence, self-certify, 病假条, 病假单,
     诊断证明, 医院证明, 医生证明, 病历
@@ -86,6 +87,8 @@ topics:
     宝宝, 快生, 要生, 预产期, 当爸爸, 当妈妈, 领养
   - breastfeeding, lactation, nursing mother, 哺乳, 喂奶 | pump, 母乳
   - carer, caregiver, family leave, family care, fmla, care for, look after, 照顾, 陪护, 护理
+  - home leave, 探亲, 探亲假 | 回老家, 老家, 回乡
+  - hardship, financial assistance, 困难, 救助, 帮扶, 补助金 | 大病, 重病
   - military, reservist, armed forces, national guard, 兵役, 服役 | army, navy, reserves, 当兵
   - vote, election, poll, 投票, 选举
   - bereavement, bereavement leave, compassionate, compassionate leave, funeral, death, passed away,
@@ -112,10 +115,13 @@ topics:
   - in lieu, toil, comp time, compensatory, 调休, 补休, 倒休
   - weekend, saturday, sunday, 周末, 周六, 周日, 休息日, 双休
   - stock, stock option, equity, share, rsu, vest, 期权, 股权, 股票
+  - tip, gratuity, service charge, tronc, 小费
+  - deduction, garnishment, 扣款, 扣除, 扣发 | dock, 扣钱, 扣工资
   - tax, withholding, 个税, 所得税, 扣税
   - allowance, stipend, subsidy, budget, 补贴, 津贴, 补助, 经费, 预算
   # Benefits
   - benefit, perk, 福利
+  - union, works council, collective agreement, 工会
   - insurance, insured, health insurance, health plan, medical plan, healthcare, health care,
     medical, coverage, 保险, 医保, 医疗, 医疗保险, 商业保险 | doctor, hospital, prescription, dentist,
     glasses, 看病, 住院, 门诊, 看牙, 医药费
@@ -124,21 +130,21 @@ topics:
   - pension, retirement, retire, 401k, 401(k), superannuation, 养老金, 养老, 退休, 年金
   - social security, social insurance, 社保, 社会保险, 五险一金, 五险
   - housing fund, 公积金, 住房公积金, 五险一金 | 买房
-  - checkup, check-up, health check, health screening, 体检, 健康检查, 身体检查
+  - checkup, check-up, health check, health screening, 体检, 检查身体, 健康检查, 身体检查
   - counselling, counseling, mental health, therapy, therapist, employee assistance, eap, wellbeing,
     心理, 心理咨询 | stress, burnout, burned out, burnt out, anxiety, anxious, depressed, 压力, 焦虑, 抑郁
   - gym, fitness, wellness, exercise, sport, 健身, 健身房, 运动 | yoga, workout, swim, 瑜伽, 游泳
   - childcare, child care, daycare, nursery, 托儿, 托育, 幼儿园
   - spouse, partner, wife, husband, dependant, dependent, 配偶, 妻子, 丈夫, 老婆, 老公, 爱人, 家属
   - child, children, kid, son, daughter, dependant, dependent, 子女, 孩子, 小孩, 儿子, 女儿
-  - family, relative, next of kin, 亲属, 家人, 亲人, 家属 | mother, mum, mom, father, dad, parent, grandmother,
-    grandfather, grandma, grandpa, grandparent, brother, sister, uncle, aunt, 父母, 父亲, 母亲, 爸爸,
+  - family, relative, next of kin, 亲属, 亲友, 家人, 亲人, 家属 | mother, mum, mom, father, dad, parent, grandmother,
+    grandfather, grandma, grandpa, grandparent, brother, sister, uncle, aunt, 父母, 父亲, 母亲, 爸妈, 家里人, 爸爸,
     妈妈, 爷爷, 奶奶, 外公, 外婆
   - training, learning, course, tuition, education, professional development, conference,
-    certification, 培训, 学习, 课程, 进修, 学费, 考证 | study, class, degree, mba, master's, university, college, school, exam, workshop, seminar,
+    certification, qualification, apprenticeship, 培训, 学习, 课程, 进修, 学费, 考证 | study, class, degree, mba, master's, university, college, school, exam, workshop, seminar,
     上课, 读研, 考试
   - loan, salary advance, pay advance, 借款, 预支 | borrow, 借钱
-  - discount, 折扣, 员工价, 内购 | cheaper, 优惠, 打折
+  - discount, staff rate, staff price, employee price, 折扣, 员工价, 内购 | cheaper, 优惠, 打折
   - dormitory, staff housing, 宿舍, 包住, 住房, 租房, 房补 | rent
   - anniversary, long service, seniority, tenure, years of service, 工龄, 司龄, 周年
   - team building, team event, social event, 团建, 聚餐, 年会 | party
@@ -149,26 +155,28 @@ topics:
   - referral, refer, 内推, 内部推荐, 推荐奖 | recommend a friend, 介绍朋友, 推荐朋友
   # Time and place
   - working hours, work hours, office hours, business hours, core hours, hours of work, working day,
-    workday, work week, workweek, schedule, shift, 工作时间, 上班时间, 工时, 作息, 上下班, 班次 | what time,
+    workday, work week, workweek, schedule, 工作时间, 上班时间, 工时, 作息, 上下班 | what time,
     start work, finish work, 几点, 下班, 到岗
+  - rota, roster, schedule, shift, 排班, 班次, 轮班, 倒班
+  - swap, shift swap, shift change, 换班, 调班, 替班 | trade, switch, cover for
   - flexible, flexitime, flextime, 弹性, 灵活
   - attendance, punctuality, lateness, tardiness, clock in, clock out, timesheet, 考勤, 打卡, 迟到,
     早退, 旷工, 签到, 补卡 | running late, be late, arrive late, come in late, 来晚, 晚到, 堵车
-  - break, lunch break, rest period, 午休, 休息时间
+  - break, lunch break, meal break, meal period, rest period, 午休, 休息时间 | lunch, 中午
   - remote, remotely, remote work, work from home, wfh, telework, telecommute, hybrid, home office,
     homeworking, 远程, 远程办公, 居家办公, 在家办公, 在家上班, 在家工作 | from home, at home, 在家, 居家
   - abroad, overseas, another country, international, foreign, 境外, 国外, 海外, 出国
-  - parking, car park, garage, 停车, 车位, 停车场, 车库 | car, drive, 开车
+  - parking, car park, garage, 停车, 车位, 停车场, 车库, 停放, 车棚 | car, drive, 开车, 电动车, 电瓶车
   - commute, commuter, transit, public transport, season ticket, shuttle, 通勤, 班车, 交通 | bus,
     subway, metro, 地铁, 公交
   - bicycle, bike, cycle, 自行车, 单车, 骑车
-  - visitor, guest, 访客, 来访, 访问 | visit, 参观
-  - badge, key card, keycard, access card, id card, fob, 工牌, 门禁, 工卡, 胸卡, 门卡
+  - visitor, guest, 访客, 来访, 探访, 外来人员 | visit, 参观
+  - badge, key card, keycard, access card, id card, fob, 工牌, 厂牌, 工作证, 门禁, 工卡, 胸卡, 门卡
   - pet, dog, cat, animal, 宠物 | puppy, 猫, 狗
   - inclement, severe weather, bad weather, adverse weather, extreme weather, snow, storm, 恶劣天气,
     极端天气, 台风, 暴雨 | snowstorm, blizzard, flood, hurricane
   - on-call, standby, 值班, 待命 | pager
-  - night shift, 夜班, 倒班 | nights
+  - night shift, 夜班, 晚班 | nights
   - meeting room, conference room, 会议室
   - company seal, 公章, 印章, 盖章, 用印
   # Travel and money spent
@@ -176,19 +184,20 @@ topics:
   - hotel, accommodation, lodging, 酒店, 住宿, 宾馆, 旅馆 | airbnb
   - flight, fly, airfare, plane, airline, economy, business class, 机票, 航班, 飞机, 经济舱, 商务舱, 头等舱
   - rail, train ticket, 火车, 高铁, 动车
+  - fare, travel cost, 路费, 车费, 交通费
   - taxi, cab, rideshare, uber, 打车, 出租车, 网约车
   - mileage, mile, kilometre, kilometer, own car, personal vehicle, 里程, 油费, 自驾, 私车 | fuel,
     petrol, gas, drive
   - meal, food, per diem, lunch, dinner, canteen, cafeteria, 餐补, 餐费, 伙食, 用餐, 就餐, 食堂, 午餐, 吃饭,
-    饭补 | eat, breakfast, restaurant, 午饭, 晚饭
-  - expense, reimburse, reimbursement, claim, out of pocket, 报销, 费用, 垫付 | pay back, paid back,
+    饭补, 管饭, 包吃, 工作餐 | eat, breakfast, restaurant, 午饭, 晚饭
+  - expense, reimburse, reimbursement, claim, out of pocket, 报销, 费用, 垫付, 承担, 负担 | pay back, paid back,
     pay me back, money back, own money, refund, 垫, 垫钱
   - receipt, invoice, proof of purchase, 发票, 收据, 票据, 凭证, 小票
   - purchase, buy, bought, procurement, 采购, 购买 | spend, spent, 买
   # Equipment and security
   - equipment, hardware, device, laptop, computer, 设备, 电脑, 笔记本 | monitor, keyboard, headset,
     macbook, phone, 显示器, 键盘, 手机
-  - phone, mobile, cell phone, smartphone, 手机, 电话, 话费, 通讯
+  - phone, mobile, cell phone, cellphone, cell, smartphone, 手机, 电话, 话费, 通讯
   - lost, lose, loss, stolen, stole, theft, missing, misplace, 遗失, 丢失, 被盗, 被偷, 丢
   - damage, broken, broke, faulty, repair, 损坏, 故障, 维修, 报修 | cracked, spill, 坏
   - password, passphrase, login, log in, credential, two-factor, mfa, 密码, 口令, 登录, 账号 | locked out
@@ -207,8 +216,13 @@ topics:
   # Conduct
   - dress code, dress, attire, clothing, clothes, wear, uniform, appearance, 着装, 服装, 穿着, 衣服,
     工服, 工装, 仪容, 穿 | jeans, shorts, t-shirt, suit, sneakers, sandals, tattoo, 牛仔裤, 短裤, 拖鞋, 西装
-  - harassment, harass, bully, discrimination, discriminate, 骚扰, 性骚扰, 霸凌, 歧视, 欺凌 | offensive,
-    inappropriate, racist, sexist, insult, abuse, threaten, intimidate, 欺负, 辱骂, 排挤, 针对
+  - jewellery, jewelry, piercing, grooming, 首饰, 饰品, 仪容 | ring, earring, beard, hair, nail,
+    戒指, 耳环, 项链, 染发
+  - protective equipment, ppe, 劳保, 防护 | helmet, gloves, goggles, 安全帽, 手套
+  - high temperature, heat, 高温, 防暑 | hot, 太热, 中暑
+  - suggestion, idea, 建议, 提案 | 点子, 想法
+  - harassment, harass, bully, abusive, aggression, violence, discrimination, discriminate, 骚扰, 性骚扰, 霸凌, 歧视, 欺凌 | offensive,
+    inappropriate, racist, sexist, insult, shout, yell, abuse, threaten, intimidate, 欺负, 辱骂, 排挤, 针对
   - complaint, complain, grievance, concern, whistleblowing, hotline, appeal, 投诉, 申诉, 举报 | unfair,
     unfairly, fraud, 不公平, 不服
   - discipline, disciplinary, misconduct, warning, violation, 处分, 违纪, 处罚, 警告, 违规 | punish, 罚款, 扣钱
@@ -218,7 +232,8 @@ topics:
   - relationship, romantic, 恋爱, 恋情 | dating a, dating my, girlfriend, boyfriend, 对象
   - alcohol, drug, drink, drunk, 饮酒, 喝酒, 酒后 | beer, wine
   - smoking, vape, cigarette, tobacco, 吸烟, 抽烟, 禁烟
-  - safety, accident, injury, injured, first aid, 工伤, 受伤, 事故, 安全 | hurt, slip, fell, 摔伤
+  - safety, accident, injury, injured, first aid, 工伤, 受伤, 事故, 安全 | hurt, slip, fell, burn, bleeding,
+    摔伤, 烫伤, 扭伤, 划伤, 夹伤, 摔倒
   - emergency, evacuation, evacuate, fire alarm, 消防, 火灾, 疏散, 紧急 | fire, 着火
   # Joining, growing, leaving
   - onboarding, orientation, induction, new hire, new starter, first day, 入职, 报到, 新员工, 新人
@@ -229,7 +244,8 @@ topics:
   - promotion, promote, career, advancement, 晋升, 升职, 晋级, 职级 | move up, senior
   - transfer, internal move, 调岗, 转岗, 调动 | switch teams, change teams, another team,
     another department, 换部门, 换岗
-  - resignation, resign, quit, notice period, leave the company, offboarding, separation, 离职, 辞职, 辞呈 | notice,
+  - resignation, resign, quit, notice period, leave the company, leaving us, leaver, offboarding, separation,
+    give notice, 离职, 辞职, 辞工, 解除劳动, 辞呈 | notice,
     leaving, last day, 不干, 不想干, 跳槽
   - termination, terminate, dismissal, dismiss, fired, layoff, laid off, redundancy, redundant,
     severance, 解雇, 辞退, 开除, 裁员, 解除, 经济补偿 | let go, sacked, 被裁
@@ -240,7 +256,7 @@ topics:
   - colleague, coworker, co-worker, teammate, 同事
   - part-time, part timer, 非全日制, 兼职
   - intern, internship, trainee, 实习, 实习生
-  - customer, client, 客户, 顾客
+  - customer, client, guest, 客户, 顾客
   - supplier, vendor, 供应商
   - hr, human resources, people team, 人事, 人力资源
   - approve, approval, permission, authorise, authorize, sign off, 审批, 批准, 同意
