@@ -1,0 +1,648 @@
+# Multi-turn dialogues for the dispatch rules, half in English and half in Chinese.
+# Model-written and model-labelled: `expect` is who a user would want to answer the turn,
+# or a list, in order, when the query should be split.
+
+- - user: "How do I reverse a list in Python?"
+    assistant: "Use items[::-1] or items.reverse()."
+    expect: code
+  - user: "and in Java?"
+    assistant: "Collections.reverse(items);"
+    expect: code
+  - user: "does that change the original?"
+    assistant: "Yes, it works in place."
+    expect: code
+  - user: "great, thanks"
+    assistant: "You're welcome."
+    expect: general
+
+- - user: "What is 15% of 240?"
+    assistant: "36"
+    expect: math
+  - user: "now double it"
+    assistant: "72"
+    expect: math
+  - user: "and take away 9"
+    assistant: "63"
+    expect: math
+  - user: "tell me a joke"
+    assistant: "Why did the scarecrow win a prize? He stood out in his field."
+    expect: general
+
+- - user: "I need to take some time off next month"
+    assistant: "Which kind: annual leave, sick leave or parental leave?"
+    expect: hr
+  - user: "the first one"
+    assistant: "Request it in the portal two weeks ahead."
+    expect: hr
+  - user: "who has to approve it?"
+    assistant: "Your line manager."
+    expect: hr
+  - user: "what if she's away?"
+    assistant: "Then her deputy does."
+    expect: hr
+
+- - user: "Write a bash script that deletes log files older than a week"
+    assistant: "find logs -name '*.log' -mtime +7 -delete"
+    expect: code
+  - user: "make it ask before deleting"
+    assistant: "Replace -delete with -ok rm {} ';'"
+    expect: code
+  - user: "how many vacation days do I get?"
+    assistant: "25 a year."
+    expect: hr
+  - user: "can I carry them over?"
+    assistant: "Up to five, until March."
+    expect: hr
+
+- - user: "What's the capital of Australia?"
+    assistant: "Canberra."
+    expect: general
+  - user: "and New Zealand?"
+    assistant: "Wellington."
+    expect: general
+  - user: "what's 1840 / 16"
+    assistant: "115"
+    expect: math
+  - user: "round that to the nearest ten"
+    assistant: "120"
+    expect: math
+
+- - user: "Work out 12 factorial, then write a Python function that computes it"
+    assistant: "479001600. def fact(n): return math.prod(range(1, n + 1))"
+    expect: [math, code]
+  - user: "can you do it recursively?"
+    assistant: "def fact(n): return n * fact(n - 1) if n else 1"
+    expect: code
+  - user: "add a docstring"
+    assistant: "Here it is with a docstring."
+    expect: code
+
+- - user: "When is payday?"
+    assistant: "The 25th of each month."
+    expect: hr
+  - user: "What if that falls on a weekend?"
+    assistant: "You are paid on the Friday before."
+    expect: hr
+  - user: "What about a good place for lunch near the station?"
+    assistant: "I don't know your area; try a map app."
+    expect: general
+
+- - user: "My React component re-renders forever"
+    assistant: "Can you show me the effect and its dependencies?"
+    expect: code
+  - user: "useEffect(() => { setItems([...items]) }, [items])"
+    assistant: "The effect changes its own dependency. Remove it."
+    expect: code
+  - user: "still doesn't work"
+    assistant: "What does the console say?"
+    expect: code
+  - user: "Maximum update depth exceeded"
+    assistant: "Another state update runs during render."
+    expect: code
+  - user: "ok that fixed it, cheers"
+    assistant: "Glad to hear it."
+    expect: general
+
+- - user: "Solve 3x + 7 = 22"
+    assistant: "x = 5"
+    expect: math
+  - user: "show me the steps"
+    assistant: "Subtract 7, then divide by 3."
+    expect: math
+  - user: "why do you subtract first?"
+    assistant: "To leave the x term alone on one side."
+    expect: math
+  - user: "what if it was 25 instead?"
+    assistant: "x = 6"
+    expect: math
+
+- - user: "Good morning!"
+    assistant: "Good morning. How can I help?"
+    expect: general
+  - user: "I'm ill today, do I need a doctor's note?"
+    assistant: "Only from the third day on."
+    expect: hr
+  - user: "where do I send it?"
+    assistant: "Upload it in the portal."
+    expect: hr
+  - user: "Also, what's a good soup for a cold?"
+    assistant: "Chicken and ginger."
+    expect: general
+
+- - user: "What's the difference between git merge and rebase?"
+    assistant: "Merge joins histories; rebase rewrites yours on top."
+    expect: code
+  - user: "which one should I use?"
+    assistant: "Is the branch shared with anyone?"
+    expect: code
+  - user: "no, just me"
+    assistant: "Then rebase."
+    expect: code
+  - user: "And who wrote Pride and Prejudice?"
+    assistant: "Jane Austen."
+    expect: general
+
+- - user: "A train travels 180 km in 2.5 hours. It does not stop. What is its average speed?"
+    assistant: "72 km/h"
+    expect: math
+  - user: "in metres per second?"
+    assistant: "20 m/s"
+    expect: math
+  - user: "how long would 300 km take?"
+    assistant: "4 hours 10 minutes."
+    expect: math
+  - user: "thank you"
+    assistant: "Any time."
+    expect: general
+
+- - user: "Write a short poem about autumn"
+    assistant: "Leaves let go of the light, one by one."
+    expect: general
+  - user: "make it rhyme"
+    assistant: "The leaves come down in red and brown."
+    expect: general
+  - user: "shorter"
+    assistant: "Brown leaves, down."
+    expect: general
+  - user: "How do I centre a div in CSS?"
+    assistant: "Use display: grid; place-items: center."
+    expect: code
+
+- - user: "How long is maternity leave?"
+    assistant: "Sixteen weeks on full pay."
+    expect: hr
+  - user: "and for fathers?"
+    assistant: "Four weeks."
+    expect: hr
+  - user: "does that apply to part-timers too?"
+    assistant: "Yes, pro rata."
+    expect: hr
+  - user: "Now write me a SQL query that counts orders per customer"
+    assistant: "SELECT customer_id, count(*) FROM orders GROUP BY 1;"
+    expect: code
+  - user: "only the top five"
+    assistant: "Add ORDER BY 2 DESC LIMIT 5."
+    expect: code
+
+- - user: "What's the area of a circle?"
+    assistant: "What is its radius?"
+    expect: math
+  - user: "7 cm"
+    assistant: "About 153.94 square centimetres."
+    expect: math
+  - user: "and the circumference?"
+    assistant: "About 43.98 cm."
+    expect: math
+  - user: "How about a film recommendation for tonight?"
+    assistant: "Try Arrival."
+    expect: general
+
+- - user: "How many days of annual leave do I have? Also, what is 37.5 * 52?"
+    assistant: "25 days. 1950."
+    expect: [hr, math]
+  - user: "divide that by 12"
+    assistant: "162.5"
+    expect: math
+  - user: "perfect"
+    assistant: "Anything else?"
+    expect: general
+
+- - user: "I need a regex for email addresses"
+    assistant: "Which language are you using?"
+    expect: code
+  - user: "Go"
+    assistant: "Use regexp.MustCompile with this pattern."
+    expect: code
+  - user: "explain the second part"
+    assistant: "It matches the domain."
+    expect: code
+  - user: "Explain how vaccines work"
+    assistant: "They show the immune system a harmless sample."
+    expect: general
+
+- - user: "I want to resign. What is my notice period?"
+    assistant: "Are you still on probation?"
+    expect: hr
+  - user: "yes"
+    assistant: "Then it is one week."
+    expect: hr
+  - user: "does it have to be in writing?"
+    assistant: "Yes, an email is enough."
+    expect: hr
+  - user: "ugh, what a day"
+    assistant: "Sorry to hear that."
+    expect: general
+
+- - user: "derivative of x^3 + 2x"
+    assistant: "3x^2 + 2"
+    expect: math
+  - user: "again"
+    assistant: "6x"
+    expect: math
+  - user: "plot it with matplotlib"
+    assistant: "Call plt.plot(x, 6 * x)."
+    expect: code
+  - user: "make the line red"
+    assistant: 'Pass color="red".'
+    expect: code
+  - user: "Make me a shopping list for a barbecue"
+    assistant: "Sausages, buns, corn and charcoal."
+    expect: general
+
+- - user: "Who won the 2018 World Cup?"
+    assistant: "France."
+    expect: general
+  - user: "who did they beat?"
+    assistant: "Croatia."
+    expect: general
+  - user: "Can I get my train ticket to the client reimbursed?"
+    assistant: "Yes, file it within 30 days."
+    expect: hr
+  - user: "I lost the receipt"
+    assistant: "A card statement will do."
+    expect: hr
+
+- - user: "TypeError: 'NoneType' object is not subscriptable, what does this mean?"
+    assistant: "You index a value that is None."
+    expect: code
+  - user: "how do I find which one?"
+    assistant: "Read the last line of the traceback."
+    expect: code
+  - user: "give me an example"
+    assistant: "row = find(); row[0] fails when find returns None."
+    expect: code
+  - user: "what's the square root of 1764?"
+    assistant: "42"
+    expect: math
+  - user: "are you sure?"
+    assistant: "Yes: 42 × 42 = 1764."
+    expect: math
+
+- - user: "Does the company match pension contributions?"
+    assistant: "Yes, up to 5% of salary."
+    expect: hr
+  - user: "what is 5% of 62000"
+    assistant: "3100"
+    expect: math
+  - user: "per month?"
+    assistant: "258.33"
+    expect: math
+  - user: "Back to the pension: how do I enrol?"
+    assistant: "Fill in the benefits form."
+    expect: hr
+
+- - user: "What's the probability of rolling two sixes?"
+    assistant: "1/36"
+    expect: math
+  - user: "as a percentage"
+    assistant: "2.78%"
+    expect: math
+  - user: "I don't get it"
+    assistant: "Each die has a one in six chance, and the chances multiply."
+    expect: math
+  - user: "Why is the sky blue?"
+    assistant: "Air scatters blue light most."
+    expect: general
+
+- - user: "Write a Dockerfile for a Flask app"
+    assistant: "Should it run with gunicorn or the development server?"
+    expect: code
+  - user: "the former"
+    assistant: "Here it is, with gunicorn."
+    expect: code
+  - user: "Thanks! Can you make the image smaller?"
+    assistant: "Use the slim base image."
+    expect: code
+  - user: "Is it going to rain tomorrow?"
+    assistant: "I can't see forecasts."
+    expect: general
+  - user: "never mind, bye"
+    assistant: "Goodbye."
+    expect: general
+
+- - user: "用 Python 写一个快速排序"
+    assistant: "def qsort(a): …"
+    expect: code
+  - user: "再短一点"
+    assistant: "可以写成一行。"
+    expect: code
+  - user: "换成 Java 呢？"
+    assistant: "这是 Java 版本。"
+    expect: code
+  - user: "谢谢"
+    assistant: "不客气。"
+    expect: general
+
+- - user: "128 乘以 46 等于多少"
+    assistant: "5888"
+    expect: math
+  - user: "再除以 8"
+    assistant: "736"
+    expect: math
+  - user: "那开平方呢"
+    assistant: "约 27.13"
+    expect: math
+  - user: "讲个笑话吧"
+    assistant: "有一天，0 对 8 说：你系了腰带。"
+    expect: general
+
+- - user: "我想请假"
+    assistant: "请问是年假、病假还是事假？"
+    expect: hr
+  - user: "第二个"
+    assistant: "病假需要提交医院证明。"
+    expect: hr
+  - user: "要提前多久说？"
+    assistant: "当天上班前告知主管即可。"
+    expect: hr
+  - user: "会扣钱吗"
+    assistant: "每年前十天不扣。"
+    expect: hr
+
+- - user: "3+5 等于几，用 Python 写出来"
+    assistant: "8。print(3 + 5)"
+    expect: [math, code]
+  - user: "加上注释"
+    assistant: "已加上注释。"
+    expect: code
+  - user: "我今年有几天年假？"
+    assistant: "十天。"
+    expect: hr
+  - user: "没休完怎么办"
+    assistant: "可以顺延到次年三月。"
+    expect: hr
+
+- - user: "你好"
+    assistant: "你好，有什么可以帮你？"
+    expect: general
+  - user: "推荐几本科幻小说"
+    assistant: "《三体》《沙丘》。"
+    expect: general
+  - user: "第一本讲什么的"
+    assistant: "人类与三体文明的接触。"
+    expect: general
+  - user: "解方程 2x-6=10"
+    assistant: "x = 8"
+    expect: math
+
+- - user: "公积金的缴纳比例是多少"
+    assistant: "个人和公司各 12%。"
+    expect: hr
+  - user: "那社保呢"
+    assistant: "个人约 10.5%。"
+    expect: hr
+  - user: "可以自己调整吗"
+    assistant: "不可以，由公司统一申报。"
+    expect: hr
+  - user: "那明天北京天气怎么样"
+    assistant: "我查不到实时天气。"
+    expect: general
+
+- - user: "我的 Vue 页面一直白屏"
+    assistant: "控制台有什么提示？"
+    expect: code
+  - user: "说找不到模块"
+    assistant: "请检查导入路径。"
+    expect: code
+  - user: "还是不行"
+    assistant: "删掉 node_modules 后重装。"
+    expect: code
+  - user: "好了，太感谢了"
+    assistant: "不客气。"
+    expect: general
+
+- - user: "一个长方形长 12 米，宽 5 米。四周要围上篱笆。篱笆要多长？"
+    assistant: "34 米。"
+    expect: math
+  - user: "面积呢？"
+    assistant: "60 平方米。"
+    expect: math
+  - user: "如果宽改成 8 米呢"
+    assistant: "96 平方米。"
+    expect: math
+  - user: "过程写详细一点"
+    assistant: "面积 = 长 × 宽 = 12 × 8。"
+    expect: math
+
+- - user: "红烧肉怎么做"
+    assistant: "先焯水，再炒糖色，小火炖一小时。"
+    expect: general
+  - user: "不放糖行吗"
+    assistant: "可以，颜色会浅一些。"
+    expect: general
+  - user: "加班费怎么算"
+    assistant: "工作日 1.5 倍。"
+    expect: hr
+  - user: "周末的呢"
+    assistant: "2 倍，或安排调休。"
+    expect: hr
+
+- - user: "SQL 里怎么删除重复的行"
+    assistant: "你用的是哪种数据库？"
+    expect: code
+  - user: "MySQL"
+    assistant: "可以用自连接删除。"
+    expect: code
+  - user: "解释一下第二行"
+    assistant: "它保留 id 最小的一行。"
+    expect: code
+  - user: "解释一下什么是通货膨胀"
+    assistant: "物价普遍持续上涨。"
+    expect: general
+
+- - user: "试用期一般多长"
+    assistant: "三个月。"
+    expect: hr
+  - user: "能提前转正吗"
+    assistant: "可以，由主管提出。"
+    expect: hr
+  - user: "需要什么材料"
+    assistant: "述职报告和申请表。"
+    expect: hr
+  - user: "好的，明白了"
+    assistant: "还有别的问题吗？"
+    expect: general
+
+- - user: "帮我算一下圆柱的体积"
+    assistant: "底面半径和高各是多少？"
+    expect: math
+  - user: "半径 3，高 10"
+    assistant: "约 282.74。"
+    expect: math
+  - user: "保留整数"
+    assistant: "283"
+    expect: math
+  - user: "再推荐一部电影"
+    assistant: "《流浪地球》。"
+    expect: general
+
+- - user: "git 怎么撤销上一次提交"
+    assistant: "git reset --soft HEAD~1"
+    expect: code
+  - user: "如果已经推上去了呢"
+    assistant: "用 git revert。"
+    expect: code
+  - user: "这两种有什么区别"
+    assistant: "前者改写历史，后者新增一次提交。"
+    expect: code
+  - user: "猫和狗哪个更好养"
+    assistant: "猫通常更省心。"
+    expect: general
+
+- - user: "婚假有几天？另外算一下 365*24"
+    assistant: "十天。8760。"
+    expect: [hr, math]
+  - user: "再乘 60"
+    assistant: "525600"
+    expect: math
+  - user: "哈哈，厉害"
+    assistant: "过奖了。"
+    expect: general
+
+- - user: "把“今天很开心”翻译成英文"
+    assistant: "I am very happy today."
+    expect: general
+  - user: "日文呢"
+    assistant: "今日はとても楽しいです。"
+    expect: general
+  - user: "JavaScript 怎么深拷贝一个对象"
+    assistant: "用 structuredClone。"
+    expect: code
+  - user: "举个例子"
+    assistant: "const b = structuredClone(a);"
+    expect: code
+  - user: "有没有别的办法"
+    assistant: "也可以先序列化再解析。"
+    expect: code
+
+- - user: "我要离职，流程是什么"
+    assistant: "你还在试用期吗？"
+    expect: hr
+  - user: "不在了"
+    assistant: "需提前三十天书面通知。"
+    expect: hr
+  - user: "那年终奖还有吗"
+    assistant: "按在职月份折算。"
+    expect: hr
+  - user: "唉，心情有点差"
+    assistant: "想聊聊吗？"
+    expect: general
+
+- - user: "求 x^2+3x 的导数"
+    assistant: "2x + 3"
+    expect: math
+  - user: "为什么"
+    assistant: "幂函数求导，指数下移再减一。"
+    expect: math
+  - user: "没看懂"
+    assistant: "x² 的导数是 2x，3x 的导数是 3。"
+    expect: math
+  - user: "为什么海水是咸的"
+    assistant: "河流把盐分带进了海里。"
+    expect: general
+
+- - user: "写个爬虫抓新闻标题"
+    assistant: "用 requests 和 BeautifulSoup 即可。"
+    expect: code
+  - user: "把结果存成文件"
+    assistant: "已加上写入 CSV 的部分。"
+    expect: code
+  - user: "继续"
+    assistant: "下面是翻页的部分。"
+    expect: code
+  - user: "出差的住宿费怎么报销"
+    assistant: "凭发票在系统里提交。"
+    expect: hr
+  - user: "最多能报多少"
+    assistant: "一线城市每晚 500 元。"
+    expect: hr
+
+- - user: "一件衣服原价 480 元，打七五折是多少钱"
+    assistant: "360 元。"
+    expect: math
+  - user: "再减 30 呢"
+    assistant: "330 元。"
+    expect: math
+  - user: "不对吧，你再算算"
+    assistant: "360 − 30 = 330，没有错。"
+    expect: math
+  - user: "这个周末去哪玩比较好"
+    assistant: "可以去郊外爬山。"
+    expect: general
+
+- - user: "工资几号发"
+    assistant: "每月十号。"
+    expect: hr
+  - user: "遇到节假日呢"
+    assistant: "提前到最近的工作日。"
+    expect: hr
+  - user: "顺便问一下，Linux 怎么查看端口被谁占用"
+    assistant: "lsof -i :8080"
+    expect: code
+  - user: "怎么把它关掉"
+    assistant: "用 kill 加上进程号。"
+    expect: code
+
+- - user: "你是谁"
+    assistant: "我是 Frontdesk。"
+    expect: general
+  - user: "你能做什么"
+    assistant: "数学、编程、人事和日常问题。"
+    expect: general
+  - user: "1 到 100 的和是多少"
+    assistant: "5050"
+    expect: math
+  - user: "用 C++ 实现一下"
+    assistant: "用一个 for 循环累加。"
+    expect: code
+  - user: "不用循环呢"
+    assistant: "用公式 n * (n + 1) / 2。"
+    expect: code
+
+- - user: "什么是闭包"
+    assistant: "能记住外层变量的函数。"
+    expect: code
+  - user: "说得通俗一点"
+    assistant: "像随身带着一个背包。"
+    expect: code
+  - user: "它有什么缺点"
+    assistant: "可能让内存无法释放。"
+    expect: code
+  - user: "那长城有多长"
+    assistant: "约两万一千公里。"
+    expect: general
+
+- - user: "产假有多少天"
+    assistant: "158 天。"
+    expect: hr
+  - user: "男方呢"
+    assistant: "陪产假 15 天。"
+    expect: hr
+  - user: "谢谢，那要找谁申请？"
+    assistant: "向部门主管申请。"
+    expect: hr
+  - user: "给宝宝起个名字吧"
+    assistant: "“安然”怎么样？"
+    expect: general
+  - user: "换一个"
+    assistant: "“知远”。"
+    expect: general
+
+- - user: "掷两个骰子，点数和为 7 的概率是多少"
+    assistant: "1/6"
+    expect: math
+  - user: "和为 8 呢"
+    assistant: "5/36"
+    expect: math
+  - user: "换成小数"
+    assistant: "约 0.139"
+    expect: math
+  - user: "忘记打卡了怎么办"
+    assistant: "三天内提交补卡申请。"
+    expect: hr
+  - user: "一个月能补几次"
+    assistant: "三次。"
+    expect: hr
+  - user: "再见"
+    assistant: "再见。"
+    expect: general
