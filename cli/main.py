@@ -18,6 +18,10 @@ from common.errors import InputError
 COMMANDS = {
     "ask": "cli.commands.ask:ask",
     "route": "cli.commands.route:route",
+    "init": "cli.commands.tuning.init:init",
+    "lint": "cli.commands.tuning.lint:lint",
+    "calibrate": "cli.commands.tuning.calibrate:calibrate",
+    "holdout": "cli.commands.tuning.holdout:holdout",
     "chats": "cli.commands.chats:chats",
     "new": "cli.commands.new:new",
     "knowledge": "cli.commands.knowledge:knowledge",

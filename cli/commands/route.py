@@ -1,5 +1,3 @@
-import json
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -8,8 +6,6 @@ from cli import terminal
 from cli.app import App
 from cli.options import TextCommand, json_option, text_argument
 from cli.render import show_decision
-from common.errors import InputError
-from common.files import read_text
 
 
 @click.command(cls=TextCommand)
@@ -28,7 +24,9 @@ def route(app: App, text: str | None, as_json: bool, batch: Path | None) -> None
     Calls no model and logs nothing.
     """
     if batch and text is None:
-        for query in list(_queries(batch)):
+        from router.tuning.cases import read_queries
+
+        for query in read_queries(batch):
             terminal.result_json(app.router.find(query).to_dict())
     elif batch or text is None:
         raise click.UsageError("Give a query, or --batch FILE.")
@@ -36,12 +34,3 @@ def route(app: App, text: str | None, as_json: bool, batch: Path | None) -> None
         terminal.result_json(app.router.find(text).to_dict())
     else:
         show_decision(app.router.find(text), app.router.gates)
-
-
-def _queries(path: Path) -> Iterator[str]:
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
-            try:
-                yield terminal.valid_unicode(json.loads(line)["query"])
-            except (ValueError, KeyError, TypeError) as error:
-                raise InputError(f'{path}:{number}: Write it as {{"query": "…"}}.') from error

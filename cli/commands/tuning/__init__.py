@@ -1,0 +1,1 @@
+"""The commands that write, check, tune and accept routes."""

@@ -1,0 +1,73 @@
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cli import terminal
+from cli.app import App
+from cli.commands.tuning.shared import count, show_finding
+from cli.options import json_option
+from common.errors import InputError
+from router import tuning
+from router.tuning.checks import Written, lint_routes
+from router.tuning.findings import Finding, fatal
+from specialists.loader.catalog import Catalog
+from specialists.loader.classes import load_classes
+
+_STATUS = {"fatal": 2, "error": 1, "warning": 0}
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path), metavar="[FILE]...")
+@json_option
+@click.pass_obj
+def lint(app: App, files: tuple[Path, ...], as_json: bool) -> None:
+    """Check routes files, or else your settings and specialists.
+
+    Exits with 2 if a file cannot be used, with 1 on other errors, and with 0 on warnings.
+    """
+    if paths := [*filter(None, [app.routes_file]), *files]:
+        findings = [finding for path in dict.fromkeys(paths) for finding in tuning.lint(path)]
+    else:
+        findings = [*_lint_settings(app), *_lint_specialists(app.catalog)]
+    severities = Counter(finding.severity for finding in findings)
+    status = max((_STATUS[severity] for severity in severities), default=0)
+    if as_json:
+        terminal.result_json({"passed": not status, "findings": list(map(asdict, findings))})
+    else:
+        for finding in findings:
+            show_finding(finding)
+        warnings = severities["warning"]
+        summary = f"{count(len(findings) - warnings, 'error')}, {count(warnings, 'warning')}."
+        terminal.result(summary if findings else "No problems found.")
+    click.get_current_context().exit(status)
+
+
+def _lint_settings(app: App) -> list[Finding]:
+    try:
+        _ = app.settings
+    except InputError as error:
+        return fatal(str(error), str(app.settings_file))
+    return []
+
+
+def _lint_specialists(catalog: Catalog) -> list[Finding]:
+    findings = [
+        finding
+        for problem in [*catalog.problems, *load_classes(catalog)[1]]
+        for finding in fatal(problem, "specialists")
+    ]
+    written = []
+    for key, route in catalog.routes.items():
+        written.append(Written(route, tuple((file, ()) for file in catalog.documents[key])))
+        if key not in catalog.modules:
+            message = f"The route {route.name} has no specialist, so General answers. Add {key}.py."
+            findings.append(Finding("warning", catalog.documents[key][-1].where("name"), message))
+    for key, modules in catalog.modules.items():
+        if key not in catalog.routes:
+            message = (
+                f"The specialist {key} has no route, so only @{key} reaches it. Add {key}.yaml."
+            )
+            findings.append(Finding("warning", f"{modules[-1]}:1", message))
+    return findings + lint_routes(written)

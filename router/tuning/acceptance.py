@@ -1,0 +1,128 @@
+"""Accepts or rejects a router on a frozen set of cases, and says how close it was."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from router.engine import Router
+from router.routes import Gates
+from router.tuning.cases import Case
+from router.tuning.findings import Finding
+from router.tuning.trials import Trial, allowance, doubts, run_trials
+
+THIN = {"score": 2.0, "confidence": 0.05}
+"""A case nearer than this to a gate may change sides after a small edit to the routes."""
+
+
+@dataclass(frozen=True)
+class RouteScore:
+    """`route` is None for abstention. A ratio is None where there is nothing to divide by."""
+
+    route: str | None
+    cases: int
+    precision: float | None
+    recall: float | None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    expected: str | None
+    got: str | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Margin:
+    """How far a gate is from the nearest case that it gets right, on one of its sides."""
+
+    side: str  # "answering" or "abstaining"
+    gate: str  # "score" or "confidence"
+    margin: float
+    fragile: bool
+    query: str
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    total: int
+    allowed_failures: int
+    gates: Gates
+    routes: tuple[RouteScore, ...]
+    confusions: tuple[Confusion, ...]
+    failures: tuple[Trial, ...]
+    margins: tuple[Margin, ...]
+    warnings: tuple[Finding, ...]
+
+    @property
+    def passed(self) -> bool:
+        return len(self.failures) <= self.allowed_failures
+
+    @property
+    def fragile(self) -> bool:
+        return any(margin.fragile for margin in self.margins)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "passed": self.passed,
+            "fragile": self.fragile,
+            "total": self.total,
+            "allowed_failures": self.allowed_failures,
+            "gates": asdict(self.gates),
+            "routes": [asdict(score) for score in self.routes],
+            "confusions": [asdict(confusion) for confusion in self.confusions],
+            "failures": [trial.to_dict() for trial in self.failures],
+            "margins": [asdict(margin) for margin in self.margins],
+            "warnings": [asdict(finding) for finding in self.warnings],
+        }
+
+
+def holdout(router: Router, cases: Iterable[Case], *, tolerance: float = 0.0) -> Acceptance:
+    """Judge the router as it is. `tolerance` is the share of the cases that may fail."""
+    trials = run_trials(router, cases)
+    failures = tuple(trial for trial in trials if not trial.is_right)
+    confused = Counter((trial.case.route, trial.got) for trial in failures)
+    return Acceptance(
+        total=len(trials),
+        allowed_failures=allowance(tolerance, len(trials)),
+        gates=router.gates,
+        routes=_scores(trials, [*(route.name for route in router.table.candidates), None]),
+        confusions=tuple(Confusion(*pair, count) for pair, count in confused.most_common()),
+        failures=failures,
+        margins=_margins(trials, router.gates),
+        warnings=doubts(router.table, trials),
+    )
+
+
+def _scores(trials: Sequence[Trial], routes: Iterable[str | None]) -> tuple[RouteScore, ...]:
+    expected = Counter(trial.case.route for trial in trials)
+    got = Counter(trial.got for trial in trials)
+    right = Counter(trial.got for trial in trials if trial.is_right)
+    return tuple(
+        RouteScore(
+            route,
+            expected[route],
+            precision=right[route] / got[route] if got[route] else None,
+            recall=right[route] / expected[route] if expected[route] else None,
+        )
+        for route in routes
+    )
+
+
+def _margins(trials: Sequence[Trial], gates: Gates) -> tuple[Margin, ...]:
+    margins = []
+    for trial in trials:
+        if not (trial.leader and trial.is_right):
+            continue
+        above = {gate: getattr(trial.leader, gate) - getattr(gates, gate) for gate in THIN}
+        if not trial.got:
+            # One gate is enough to stop a case, so only the one that holds it firmest counts.
+            firmest = min(above, key=lambda gate: above[gate] / THIN[gate])
+            above = {firmest: above[firmest]}
+        side = "answering" if trial.got else "abstaining"
+        for gate, distance in above.items():
+            size = round(abs(distance), 4)
+            margins.append(Margin(side, gate, size, size < THIN[gate], trial.case.query))
+    margins.sort(key=lambda each: each.margin, reverse=True)
+    nearest = {(each.side, each.gate): each for each in margins}
+    return tuple(nearest[key] for key in sorted(nearest, reverse=True))

@@ -1,0 +1,155 @@
+"""Reads labelled queries from JSON Lines, JSON, YAML, or a spreadsheet's CSV."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from common.document import fold_key, parse
+from common.errors import InputError
+from common.files import read_text
+from router.routes import GENERAL
+from router.text import fold
+
+MAX_TITLE_LINES = 50
+
+_ABSTAIN = {"", "null", "none", GENERAL}
+_HEADINGS = {
+    "query": ("query", "queries", "question", "utterance", "text", "问题"),
+    "route": ("route", "routes", "expected_route", "expected", "intent", "label", "路由"),
+}
+
+Row = tuple[str, Any]
+"""A record as the file has it, after its `file:line`."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A query and the route that it belongs to, which is None if the router should abstain."""
+
+    query: str
+    route: str | None
+    where: str = ""
+
+
+def read_cases(path: Path | str) -> list[Case]:
+    """The cases in a file, each a `query` and a `route`. Other keys and columns are ignored."""
+    path = Path(path)
+    cases = []
+    for where, record in _rows(path):
+        query, route = _field(record, "query", where), _field(record, "route", where).strip()
+        if not query.strip():
+            raise InputError(f"{where}: The query is empty. Fill it in, or remove the case.")
+        cases.append(Case(query.strip(), None if route.casefold() in _ABSTAIN else route, where))
+    if not cases:
+        raise InputError(f"{path} has no cases. Add some, each with a 'query' and a 'route'.")
+    return cases
+
+
+def read_queries(path: Path | str) -> list[str]:
+    """The `query` of each line of a JSON Lines file that is not blank, empty ones included."""
+    path = Path(path)
+    return [_field(record, "query", where) for where, record in _json_lines(read_text(path), path)]
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    suffix = path.suffix.lower()
+    if suffix in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path} is a workbook. Save its sheet as 'CSV UTF-8', and use that.")
+    text = read_text(path)
+    first = text.lstrip().partition("\n")[0].strip()
+    if suffix in (".csv", ".tsv"):
+        return _table(text, path)
+    if first.startswith("{") and (first.endswith("}") or suffix == ".jsonl"):
+        return _document(text, path) if '"cases"' in first[:20] else _json_lines(text, path)
+    if suffix in (".json", ".jsonl", ".yaml", ".yml") or not _header(text.split("\n")):
+        return _document(text, path)
+    return _table(text, path)
+
+
+def _json_lines(text: str, path: Path) -> Iterator[Row]:
+    for number, line in enumerate(text.split("\n"), 1):
+        # Files that were joined with `cat` have a byte-order mark in the middle.
+        if line := line.strip().lstrip("\ufeff"):
+            try:
+                record = json.loads(line, parse_int=str, parse_float=str, strict=False)
+            except (ValueError, RecursionError) as error:
+                raise InputError(
+                    f"{path}:{number}: This line is not valid JSON. "
+                    'Write one object a line, like {"query": "some text"}.'
+                ) from error
+            yield f"{path}:{number}", record
+
+
+def _document(text: str, path: Path) -> Iterator[Row]:
+    document = parse(text, str(path))
+    records, keys = document.data or [], []
+    if isinstance(records, Mapping):
+        keys = [key for key in records if fold_key(key) == "cases"][:1]
+        records = (records[keys[0]] or []) if keys else [records]
+    if not isinstance(records, list):
+        raise InputError(
+            f"{document.where(*keys)}: Write a list of cases with 'query' and 'route'."
+        )
+    for index, record in enumerate(records):
+        if record is not None:
+            yield document.where(*keys, index), record
+
+
+def _table(text: str, path: Path) -> Iterator[Row]:
+    lines = text.split("\n")
+    if not (found := _header(lines)):
+        raise InputError(f"{path}:1: No row names the columns 'query' and 'route'. Add one on top.")
+    top, delimiter = found
+    body = (f"{line}\n" for line in lines[top:])
+    reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
+    where = f"{path}:{top + 1}"
+    try:
+        header = [cell.strip() for cell in next(reader)]
+        for name in _HEADINGS:
+            if list(map(_heading, header)).count(name) > 1:
+                raise InputError(f"{where}: Two columns are called '{name}'. Rename one.")
+        while True:
+            where = f"{path}:{top + reader.line_num + 1}"
+            if (row := next(reader, None)) is None:
+                return
+            cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
+            if any(cells[len(header) :]):
+                raise InputError(
+                    f"{where}: This row has more cells than the header. "
+                    f'Put "double quotes" around text with {delimiter!r} in it.'
+                )
+            if any(cells) and cells != header:
+                yield where, dict(zip(header, cells, strict=False))
+    except csv.Error as error:
+        raise InputError(f"{where}: Cannot read this row: {error}. Check its quotes.") from error
+
+
+def _header(lines: list[str]) -> tuple[int, str] | None:
+    """The line that names both columns, which may stand under a title, and its delimiter."""
+    for index, line in enumerate(lines[:MAX_TITLE_LINES]):
+        for delimiter in ",;\t|":
+            cells = {_heading(cell.strip(' "')) for cell in line.split(delimiter)}
+            if all(cells.intersection(names) for names in _HEADINGS.values()):
+                return index, delimiter
+    return None
+
+
+def _heading(text: str) -> str:
+    return fold_key(fold(text))
+
+
+def _field(record: Any, name: str, where: str) -> str:
+    if not isinstance(record, Mapping):
+        raise InputError(f"{where}: This must be an object with a '{name}'.")
+    given = {_heading(key): value for key, value in record.items()}
+    key = next((key for key in _HEADINGS[name] if key in given), None)
+    if key is None:
+        hint = ", as null if the router should abstain" if name == "route" else ""
+        raise InputError(f"{where}: '{name}' is missing. Add it{hint}.")
+    if not isinstance(given[key], str | None):
+        raise InputError(f"{where}: '{name}' must be one piece of text. Put quotes around it.")
+    return re.sub("[\ud800-\udfff]", "\ufffd", given[key] or "")

@@ -1,0 +1,191 @@
+"""`lint`: mistakes in routes that load, but will not do what their author meant."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from pathlib import Path
+from typing import Any
+
+from common.document import Document, Keys, fold_key, load
+from common.errors import InputError
+from router.patterns import compile_pattern
+from router.routes import Route, bind_table
+from router.text import fold, phrase
+from router.tuning.backtracking import exponential
+from router.tuning.findings import Finding, Severity, fatal
+
+MAX_NAMED = 3  # other routes that one finding names
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Written:
+    """A route and where it was written: a specialist's may be spread over several files."""
+
+    route: Route
+    places: tuple[tuple[Document, Keys], ...]
+
+    def finding(self, severity: Severity, field: str, text: str, message: str) -> Finding:
+        """A finding at the line where `text` stands under `field`."""
+        for document, keys in reversed(self.places):
+            items = reduce(_child, (*keys, field), document.data)
+            items = items if isinstance(items, list | tuple) else [items]
+            if text in items:
+                return Finding(severity, document.where(*keys, field, items.index(text)), message)
+        return Finding(severity, document.where(*keys), message)
+
+
+def lint(routes: Path | str | Mapping[str, Any]) -> list[Finding]:
+    """What is wrong with a routes file, or with a mapping such as `Router` takes."""
+    try:
+        document = Document(routes) if isinstance(routes, Mapping) else load(Path(routes))
+        table = bind_table(document)
+    except InputError as error:
+        return fatal(str(error), "routes" if isinstance(routes, Mapping) else str(Path(routes)))
+    if not table.candidates:
+        return [Finding("warning", document.where("routes"), "No route can win. Add one.")]
+    places = zip(table.routes, _places(document), strict=True)
+    return lint_routes([Written(route, ((document, keys),)) for route, keys in places])
+
+
+def lint_routes(routes: Sequence[Written]) -> list[Finding]:
+    """The findings for routes that compete with each other, in one file or in several."""
+    candidates = [each for each in routes if not each.route.is_general]
+    found = [*_overlaps(candidates), *_shared_examples(routes)]
+    for each in candidates:
+        found += [*_exclusions(each), *_wording(each), *_patterns(each)]
+    for each in routes:
+        if each.route.is_general and (each.route.triggers or each.route.patterns):
+            message = "General is the fallback and never wins, so only its examples count."
+            found.append(each.finding("warning", "name", each.route.name, message))
+    return sorted(dict.fromkeys(found), key=_file_and_line)
+
+
+class _Index:
+    """Phrases, filed by their first word so that those inside a text are found quickly."""
+
+    def __init__(self, phrases: Iterable[Phrase]) -> None:
+        self.phrases = set(phrases) - {()}
+        self.lengths: dict[str, set[int]] = defaultdict(set)
+        for stems in self.phrases:
+            self.lengths[stems[0]].add(len(stems))
+
+    def inside(self, stems: Phrase) -> list[Phrase]:
+        parts = (
+            stems[start : start + length]
+            for start, word in enumerate(stems)
+            for length in self.lengths.get(word, ())
+        )
+        return sorted(self.phrases.intersection(parts))
+
+
+def _overlaps(routes: Sequence[Written]) -> Iterator[Finding]:
+    owners: dict[Phrase, dict[str, tuple[Written, str]]] = defaultdict(dict)
+    for each in routes:
+        for text in each.route.triggers:
+            owners[phrase(text)].setdefault(each.route.name, (each, text))
+    owners.pop((), None)
+    triggers = _Index(owners)
+    exclusions = {each.route.name: _Index(map(phrase, each.route.not_for)) for each in routes}
+    for stems, holders in owners.items():
+        each, text = list(holders.values())[-1]
+        if len(holders) > 1:
+            message = (
+                f"The trigger '{text}' is shared by {_names(holders)}, so it cannot decide "
+                "between them. Keep it in one."
+            )
+            yield each.finding("warning", "triggers", text, message)
+        for part in triggers.inside(stems):
+            rivals = (name for name in owners[part] if name not in holders)
+            if rival := next((n for n in rivals if not exclusions[n].inside(stems)), None):
+                message = (
+                    f"The trigger '{text}' of {each.route.name} contains '{owners[part][rival][1]}'"
+                    f", a trigger of {rival}, so both match. Add '{text}' to not_for of {rival}."
+                )
+                yield each.finding("warning", "triggers", text, message)
+
+
+def _shared_examples(routes: Sequence[Written]) -> Iterator[Finding]:
+    owners: dict[str, str] = {}
+    for each in routes:
+        for text in each.route.examples:
+            if (owner := owners.setdefault(fold(text), each.route.name)) != each.route.name:
+                message = f"'{text}' is an example of both {owner} and {each.route.name}. Keep one."
+                yield each.finding("warning", "examples", text, message)
+
+
+def _exclusions(each: Written) -> Iterator[Finding]:
+    clauses = {phrase(text): text for text in each.route.not_for}
+    index = _Index(clauses)
+    for kind in ("trigger", "template", "example") if clauses else ():
+        for text in getattr(each.route, f"{kind}s"):
+            for clause in index.inside(phrase(text))[:1]:
+                message = (
+                    f"not_for '{clauses[clause]}' rules out {each.route.name}'s own {kind} "
+                    f"'{text}'. Make the exclusion longer, or remove the {kind}."
+                )
+                severity: Severity = "error" if kind == "trigger" else "warning"
+                yield each.finding(severity, "not_for", clauses[clause], message)
+
+
+def _wording(each: Written) -> Iterator[Finding]:
+    for field in ("triggers", "skills", "not_for"):
+        for text in getattr(each.route, field):
+            if not (stems := phrase(text)):
+                message = f"'{text}' has no words, so it never matches. Signs need a pattern."
+                yield each.finding("warning", field, text, message)
+            elif {",", "、", ";"}.intersection(stems):
+                message = (
+                    f"'{text}' counts as one phrase. If it is a list, write it in [brackets] "
+                    "with plain commas."
+                )
+                yield each.finding("warning", field, text, message)
+
+
+def _patterns(each: Written) -> Iterator[Finding]:
+    for text in each.route.patterns:
+        if (verdict := _exponential(text)) != "no":
+            message = (
+                f"The pattern '{text}' {'can' if verdict == 'yes' else 'may'} take exponential "
+                "time. A repeated group must read any text in one way only: drop the inner "
+                "repeat, or make it possessive, as in (a++)+."
+            )
+            yield each.finding(
+                "error" if verdict == "yes" else "warning", "patterns", text, message
+            )
+        elif "\b" in text:
+            message = "This pattern holds a backspace. Use 'single quotes', or write \\\\b."
+            yield each.finding("warning", "patterns", text, message)
+        elif compile_pattern(text).match(""):
+            message = f"The pattern '{text}' matches empty text, which counts for nothing. Use +."
+            yield each.finding("warning", "patterns", text, message)
+
+
+_exponential = cache(exponential)
+
+
+def _places(document: Document) -> list[Keys]:
+    """The keys of each route in a file that may be a bare list, and may have empty rows."""
+    top: Keys = ("routes",) if isinstance(document.data, Mapping) else ()
+    rows = _child(document.data, "routes") if top else document.data
+    if isinstance(rows, Mapping):
+        return [top]
+    return [(*top, index) for index, row in enumerate(rows) if row is not None]
+
+
+def _child(data: Any, key: str | int) -> Any:
+    if isinstance(key, int):
+        return data[key]
+    return next((value for name, value in data.items() if fold_key(name) == key), None)
+
+
+def _names(routes: Mapping[str, object]) -> str:
+    more = f" and {len(routes) - MAX_NAMED:,} more" if len(routes) > MAX_NAMED else ""
+    return ", ".join(list(routes)[:MAX_NAMED]) + more
+
+
+def _file_and_line(finding: Finding) -> tuple[str, int]:
+    file, _, line = finding.where.rpartition(":")
+    return file, int(line) if line.isdigit() else 0
