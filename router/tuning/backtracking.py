@@ -91,7 +91,7 @@ class _Graph:
     def character(self, operator: Any, argument: Any) -> _Piece:
         self.spend(50)
         alone = _parser.SubPattern(self.state, [(operator, argument)])
-        self.reads.append(frozenset(_compiler.compile(alone).findall(self.samples)))
+        self.reads.append(frozenset(filter(_compiler.compile(alone).match, self.samples)))
         self.follows.append(Counter())
         position = Counter([len(self.reads) - 1])
         return _Piece(0, position, position)

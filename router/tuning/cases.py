@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from router.routes import GENERAL
 from router.text import fold
 
 MAX_TITLE_LINES = 50
+MAX_COLUMNS = 500
 
 _ABSTAIN = {"", "null", "none", GENERAL}
 _HEADINGS = {
@@ -64,7 +66,8 @@ def _rows(path: Path) -> Iterator[Row]:
     if suffix in (".csv", ".tsv"):
         return _table(text, path)
     if first.startswith("{") and (first.endswith("}") or suffix == ".jsonl"):
-        return _document(text, path) if '"cases"' in first[:20] else _json_lines(text, path)
+        is_wrapped = re.search(r'"cases"\s*:\s*\[', first)
+        return _document(text, path) if is_wrapped else _json_lines(text, path)
     if suffix in (".json", ".jsonl", ".yaml", ".yml") or not _header(text.split("\n")):
         return _document(text, path)
     return _table(text, path)
@@ -95,51 +98,72 @@ def _document(text: str, path: Path) -> Iterator[Row]:
             f"{document.where(*keys)}: Write a list of cases with 'query' and 'route'."
         )
     for index, record in enumerate(records):
+        where = document.where(*keys, index)
+        # In {query: well, hello} the comma ends the query, and the rest becomes an empty key.
+        for key, following in pairwise(record) if isinstance(record, Mapping) else ():
+            is_stray = record[following] is None and not _is_heading(following, "route")
+            if is_stray and _is_heading(key, "query") and path.suffix != ".json":
+                raise InputError(f"{where}: The query is cut at a comma. Put quotes around it.")
         if record is not None:
-            yield document.where(*keys, index), record
+            yield where, record
 
 
 def _table(text: str, path: Path) -> Iterator[Row]:
     lines = text.split("\n")
     if not (found := _header(lines)):
         raise InputError(f"{path}:1: No row names the columns 'query' and 'route'. Add one on top.")
-    top, delimiter = found
+    (where, header), *rows = _cells(lines, *found, path)
+    for name in _HEADINGS:
+        if list(map(_heading, header)).count(name) > 1:
+            raise InputError(f"{where}: Two columns are called '{name}'. Rename one.")
+    for where, cells in rows:
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"{where}: This row has more cells than the header. "
+                f'Put "double quotes" around text with {found[1]!r} in it.'
+            )
+        # A lone cell may be a query that should abstain, or a footnote, so don't guess.
+        if len(cells) == 1:
+            raise InputError(
+                f"{where}: This row has no cell for 'route'. "
+                f"Remove the row, or end it with {found[1]!r} if the router should abstain."
+            )
+        if cells != header:
+            yield where, dict(zip_longest(header, cells[: len(header)]))
+
+
+def _cells(lines: list[str], top: int, delimiter: str, path: Path) -> Iterator[Row]:
+    """The rows from the header on that are not empty. A quoted cell may span lines."""
     body = (f"{line}\n" for line in lines[top:])
     reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
-    where = f"{path}:{top + 1}"
+    line = top + 1
     try:
-        header = [cell.strip() for cell in next(reader)]
-        for name in _HEADINGS:
-            if list(map(_heading, header)).count(name) > 1:
-                raise InputError(f"{where}: Two columns are called '{name}'. Rename one.")
-        while True:
-            where = f"{path}:{top + reader.line_num + 1}"
-            if (row := next(reader, None)) is None:
-                return
-            cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
-            if any(cells[len(header) :]):
-                raise InputError(
-                    f"{where}: This row has more cells than the header. "
-                    f'Put "double quotes" around text with {delimiter!r} in it.'
-                )
-            if any(cells) and cells != header:
-                yield where, dict(zip(header, cells, strict=False))
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield f"{path}:{line}", cells
+            line = top + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{where}: Cannot read this row: {error}. Check its quotes.") from error
+        raise InputError(
+            f"{path}:{line}: Cannot read this row: {error}. Check its quotes."
+        ) from error
 
 
 def _header(lines: list[str]) -> tuple[int, str] | None:
     """The line that names both columns, which may stand under a title, and its delimiter."""
     for index, line in enumerate(lines[:MAX_TITLE_LINES]):
         for delimiter in ",;\t|":
-            cells = {_heading(cell.strip(' "')) for cell in line.split(delimiter)}
-            if all(cells.intersection(names) for names in _HEADINGS.values()):
+            cells = [cell.strip(' "') for cell in line.split(delimiter, MAX_COLUMNS)]
+            if all(any(_is_heading(cell, name) for cell in cells) for name in _HEADINGS):
                 return index, delimiter
     return None
 
 
 def _heading(text: str) -> str:
     return fold_key(fold(text))
+
+
+def _is_heading(text: str, name: str) -> bool:
+    return _heading(text) in _HEADINGS[name]
 
 
 def _field(record: Any, name: str, where: str) -> str:

@@ -1,0 +1,105 @@
+import pytest
+
+from router.tuning import lint
+from router.tuning.backtracking import exponential
+
+ROUTES = """\
+routes:
+  - name: fruit
+    triggers:
+      - apple
+      - pear
+      - 苹果，香蕉
+      - "+++"
+  -
+  - name: baking
+    Triggers:
+      - Pears
+      - apple pie
+      - raw dough
+    examples: [is raw egg safe]
+    not-for: raw
+    patterns:
+      - '(a+)+$'
+      - '\\d*'
+      - "\\bcake"
+"""
+
+
+def test_each_finding_has_its_severity_and_line(tmp_path):
+    (path := tmp_path / "routes.yaml").write_text(ROUTES, encoding="utf-8")
+    expected = [
+        ("warning", 6, "counts as one phrase"),
+        ("warning", 7, "has no words"),
+        ("warning", 11, "shared by fruit, baking"),
+        ("warning", 12, "contains 'apple'"),
+        ("error", 15, "own trigger 'raw dough'"),
+        ("warning", 15, "own example"),
+        ("error", 17, "exponential"),
+        ("warning", 18, "matches empty text"),
+        ("warning", 19, "backspace"),
+    ]
+    for finding, (severity, line, words) in zip(lint(path), expected, strict=True):
+        assert (finding.severity, finding.where) == (severity, f"{path}:{line}")
+        assert words in finding.message
+
+
+def test_schema_errors_are_fatal_and_all_listed(tmp_path):
+    (path := tmp_path / "r.yaml").write_text("- name: a\n  trigers: [x]\n  patterns: ['(']\n")
+    assert [(f.severity, f.where) for f in lint(path)] == [("fatal", f"{path}:{n}") for n in (2, 3)]
+    assert [finding.severity for finding in lint(tmp_path / "missing.yaml")] == ["fatal"]
+
+
+def test_what_routes_well_is_not_reported():
+    routes = [
+        {"name": "a", "triggers": ["apple", "数据", "art"], "not_for": ["apple pie", "数据库"]},
+        {"name": "b", "triggers": ["apple pie", "数据库", "cart"]},
+    ]
+    assert lint({"routes": routes}) == []
+
+
+def test_an_example_of_two_routes():
+    (finding,) = lint({"routes": [{"name": name, "examples": ["Hi there"]} for name in "ab"]})
+    assert "both a and b" in finding.message
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *(
+            r"(a+)+$",
+            r"(a*)*b",
+            r"(a|a)*b",
+            r"(a|aa)+$",
+            r"(\w+\s?)+$",
+            r"(\d{1,3})+x",
+            r"(.*a){20}",
+        ),
+        *(
+            r"(ab|a|b)*c",
+            r"(a?b?)*c",
+            r"(x\d|X\w)+$",
+            r"([一-龥]+的?)+吗",
+            r"(?=(a+)+b)",
+            r"(.*,)*x",
+        ),
+    ],
+)
+def test_exponential_patterns(pattern):
+    assert exponential(pattern) == "yes"
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *(r"https?://\S+", r"\d+(,\d{3})*", r"(\w+\.)+com", r"(ab|ac)+", r"(\d{1,3}\.){3}\d+"),
+        *(r"(a++)+$", r"(?>a+)+$", r'"([^"\\]|\\.)*"', r"([0-9a-f]{32})+", r"\d+(\s*[-+]\s*\d+)+"),
+        *(r"((?!end).)*end", r"(\w)\1+", r"a{1000}"),
+    ],
+)
+def test_safe_patterns(pattern):
+    assert exponential(pattern) == "no"
+
+
+def test_a_pattern_that_depends_on_a_guard_is_only_doubted():
+    assert exponential(r"(\w+\b\s*)+$") == "maybe"
