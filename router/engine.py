@@ -1,22 +1,22 @@
 """The router: a query in, a decision out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from common.document import Document
+from router.cache import Progress, compiled, default_folder
 from router.decision import Candidate, Decision
+from router.examples import Examples
 from router.keywords import Keywords, Match
 from router.routes import Gates, RouteTable, bind_table, read_table
-from router.scoring import confidences, decide, keyword_score
+from router.scoring import combine, confidences, decide, keyword_score
 from router.text import fold, stem, words
 
 MAX_QUERY = 2_000  # characters; of a longer query, only the head and the tail are scored
 MAX_RANKED = 3
 MAX_EVIDENCE = 5
-
-Progress = Callable[[str, int, int], None]
 
 
 class Router:
@@ -30,7 +30,9 @@ class Router:
         progress: Progress | None = None,
     ) -> None:
         self.table = cfg if isinstance(cfg, RouteTable) else bind_table(Document(cfg))
-        self._keywords = Keywords(self.table.candidates)
+        self._examples = _learn(self.table, cache, progress)
+        common_names = self._examples.common_names if self._examples else set()
+        self._keywords = Keywords(self.table.candidates, common_names)
 
     @classmethod
     def from_file(
@@ -44,26 +46,50 @@ class Router:
 
     def find(self, query: str, *, exclude: Collection[str] = ()) -> Decision:
         """Decide where the query belongs. The routes named in `exclude` cannot win."""
-        if len(query) > MAX_QUERY:
-            query = f"{query[: MAX_QUERY // 2]}\n{query[-MAX_QUERY // 2 :]}"
-        folded = fold(query)
-        matches, ruled_out = self._keywords.find(folded, list(map(stem, words(folded))))
+        folded = fold(_shorten(query))
+        found = words(folded)
+        matches, ruled_out = self._keywords.find(folded, list(map(stem, found)))
         ruled_out.update(exclude)
-        found: dict[str, list[Match]] = defaultdict(list)
+        by_route: dict[str, list[Match]] = defaultdict(list)
         for match in sorted(matches, reverse=True):
             if match.route not in ruled_out:
-                found[match.route].append(match)
-        scores = {name: keyword_score(own) for name, own in found.items()}
-        names = sorted(scores, key=lambda name: (-scores[name], name))
-        shares = confidences(scores[name] for name in names)
-        ranked = tuple(
-            Candidate(
-                name,
-                round(scores[name], 2),
-                round(share, 4),
-                found[name][0].tier,
-                tuple(match.text for match in found[name][:MAX_EVIDENCE]),
-            )
-            for name, share in zip(names[:MAX_RANKED], shares, strict=False)
+                by_route[match.route].append(match)
+        spelt = {name: keyword_score(own) for name, own in by_route.items()}
+        learnt = (
+            self._examples.scores(found, spelt, ruled_out, MAX_RANKED) if self._examples else {}
         )
-        return decide(ranked, self.gates)
+        scores = {name: combine(spelt.get(name, 0), learnt.get(name, 0)) for name in spelt | learnt}
+        names = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+        best = names[:MAX_RANKED]
+        heaviest = self._examples.evidence(found, best) if self._examples else [[]] * len(best)
+        shares = confidences(map(scores.__getitem__, names))
+        ranked = []
+        for name, share, learnt_words in zip(best, shares, heaviest, strict=False):
+            evidence = [match.text for match in by_route[name]]
+            if learnt.get(name, 0) > spelt.get(name, 0):
+                tier, evidence = "examples", learnt_words + evidence
+            else:
+                tier = by_route[name][0].tier
+            if evidence:
+                shown = tuple(dict.fromkeys(evidence))[:MAX_EVIDENCE]
+                ranked.append(Candidate(name, round(scores[name], 2), round(share, 4), tier, shown))
+        return decide(tuple(ranked), self.gates)
+
+
+def _shorten(text: str) -> str:
+    if len(text) <= MAX_QUERY:
+        return text
+    return f"{text[: MAX_QUERY // 2]}\n{text[-MAX_QUERY // 2 :]}"
+
+
+def _learn(table: RouteTable, cache: Path | None, progress: Progress | None) -> Examples | None:
+    def tidy(texts: Collection[str]) -> list[str]:
+        """In one order, so that the order in the file changes nothing."""
+        return sorted({_shorten(text) for text in texts if text.strip()})
+
+    routes = sorted(table.candidates, key=lambda route: route.name)
+    examples = {route.name: own for route in routes if (own := tidy(route.examples))}
+    if not examples:
+        return None
+    folder = Path(cache) if cache else default_folder()
+    return Examples(compiled(examples, tidy(table.counter_examples), folder, progress))

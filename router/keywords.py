@@ -5,7 +5,7 @@ Phrases are indexed by their words, so a query costs the same in a table of any 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -71,14 +71,14 @@ class _Phrases:
 class Keywords:
     """An index of everything in the routes but their examples."""
 
-    def __init__(self, routes: Sequence[Route]) -> None:
+    def __init__(self, routes: Sequence[Route], common_names: Collection[str]) -> None:
         self._size = len(routes)
         self._holders: dict[Phrase, dict[str, tuple[Tier, str]]] = defaultdict(dict)
         self._exclusions: dict[Phrase, list[str]] = defaultdict(list)
         self._templates: dict[Phrase, dict[str, str]] = defaultdict(dict)
         patterns: dict[str, list[str]] = defaultdict(list)
         for route in routes:
-            for tier, text in _keywords(route):
+            for tier, text in _keywords(route, by_name=route.name not in common_names):
                 self._holders[phrase(text)].setdefault(route.name, (tier, text))
             for text in route.not_for:
                 self._exclusions[phrase(text)].append(route.name)
@@ -154,10 +154,11 @@ class Keywords:
                 yield from (Match(score, "template", text, name) for name, text in holders.items())
 
 
-def _keywords(route: Route) -> Iterator[tuple[Tier, str]]:
+def _keywords(route: Route, *, by_name: bool) -> Iterator[tuple[Tier, str]]:
     """The texts that count wherever they occur whole, strongest first."""
     yield from (("trigger", text) for text in route.triggers)
-    yield "name", route.name
+    if by_name:
+        yield "name", route.name
     yield from (("skill", text) for text in route.skills)
     found = [
         word if stem(word) not in STOP_WORDS else "," for word in words(fold(route.description))

@@ -8,6 +8,7 @@ from router.keywords import WEIGHTS, Match
 from router.routes import Gates
 
 SPREAD = 4.0  # a lead of this many points makes a route e times as likely as its rival
+SUPPORT = 0.4  # how much the weaker of keywords and examples adds to the stronger
 _HEADROOM: dict[Tier, float] = {
     tier: min((above for above in WEIGHTS.values() if above > weight), default=46) / weight - 1
     for tier, weight in WEIGHTS.items()
@@ -19,6 +20,11 @@ def keyword_score(matches: Sequence[Match]) -> float:
     best = matches[0]
     total = sum(match.score for match in matches)
     return best.score * (1 + _HEADROOM[best.tier] * (1 - best.score / total))
+
+
+def combine(keywords: float, examples: float) -> float:
+    """The stronger sets the score. The other settles a tie, such as a trigger for each route."""
+    return max(keywords, examples) + SUPPORT * min(keywords, examples)
 
 
 def confidences(scores: Iterable[float]) -> list[float]:

@@ -1,0 +1,40 @@
+"""What the examples tier sees of a text: three blocks of features, each scaled on its own."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import combinations, pairwise
+
+from router.text import BREAKS, STOP_WORDS
+
+NUMBER = "0"
+LENGTHS = (1.0, 0.5, 1.0)  # of the blocks: terms, companions, pieces
+MAX_COMPANIONS = 8
+
+
+def content(words: Iterable[str]) -> list[str]:
+    """The words or stems without punctuation, and with every number alike."""
+    return [NUMBER if word.isdigit() else word for word in words if word not in BREAKS]
+
+
+def terms(stems: Sequence[str]) -> set[str]:
+    """The stems and their pairs. The first and the last word pair with the text's ends."""
+    return {*stems, *map(" ".join, pairwise(["^", *stems, "$"]))} if stems else set()
+
+
+def companions(stems: Sequence[str]) -> set[str]:
+    """Pairs of telling words, however far apart and in either order."""
+    telling = [word for word in stems if len(word) > 1 and word not in STOP_WORDS]
+    return set(map("&".join, combinations(sorted(set(telling[:MAX_COMPANIONS])), 2)))
+
+
+def pieces(word: str) -> set[str]:
+    """Runs of 2 to 4 letters, which let a misspelt or derived word count for something."""
+    if len(word) == 1:
+        return set()
+    marked = f"<{word[:30]}>"
+    return {"~" + marked[i : i + n] for n in (2, 3, 4) for i in range(len(marked) - n + 1)}
+
+
+def rarity(holders: int, examples: int) -> float:
+    """The idf of a feature that so many of the examples have."""
+    return math.pow(1 + math.log((1 + examples) / (1 + holders)), 0.75)
