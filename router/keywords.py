@@ -110,7 +110,8 @@ class Keywords:
     def _match_patterns(self, folded: str) -> list[Match]:
         matches = []
         for pattern, names in self._patterns:
-            if (found := pattern.search(folded)) and (text := found[0].strip()):
+            if (found := pattern.search(folded)) and found[0]:
+                text = found.groupdict().get("evidence") or found[0].strip()
                 score = WEIGHTS["pattern"] * idf(len(names), self._size)
                 matches += [Match(score, "pattern", text[:MAX_EVIDENCE], name) for name in names]
         return matches

@@ -1,4 +1,374 @@
+# A trigger always counts, so only words that are safe anywhere are triggers. Words with an
+# everyday meaning (string, class, shell, 函数, 对象) are taught by the examples instead.
 name: code
-description: Programming, debugging and developer tools
-triggers: [python, java, javascript, c++, sql, regex, bash, git, function, 函数, 代码, 编程]
-not_for: [dress code, python eat]
+description: Programming, debugging, databases, DevOps and algorithms
+
+triggers: [
+  # Languages
+  python, java, javascript, js, typescript, ecmascript, es6, c++, cpp, c#, csharp, f#, .net, dotnet,
+  asp.net, golang, kotlin, scala, php, perl, lua, haskell, ocaml, clojure, erlang, lisp, prolog,
+  fortran, cobol, matlab, objective-c, swiftui, vba, visual basic, solidity, verilog, vhdl,
+  webassembly, wasm, assembly language, c language, c program, in rust, in ruby, in swift, rustc,
+  ruby on rails, rstudio, c语言, go语言, r语言, 汇编语言,
+  # Programming itself
+  programming language, source code, code snippet, code review, this code, my code, following code,
+  write code, sample code, pseudocode, codebase, coding, debug, debugger, refactor, compiler,
+  compile error, syntax error, runtime error, stack trace, traceback, segfault, segmentation fault,
+  null pointer, memory leak, stack overflow, race condition, unit test, integration test,
+  object-oriented, oop, design pattern, dependency injection, singleton, polymorphism, subclass,
+  superclass, abstract class, base class, static method, class method, constructor, destructor,
+  global variable, local variable, environment variable, type hint, docstring, namespace, enum,
+  struct, typedef, malloc, printf, println, stdin, stdout, stderr, argv, kwargs, async, asyncio,
+  coroutine, goroutine, mutex, semaphore, multithreading, multiprocessing, thread pool, thread safe,
+  garbage collector, callback function, lambda function, lambda expression, return value, for loop,
+  while loop, foreach, if statement, switch statement, try catch, iterator, iterable, iterate,
+  regex, regexp, regular expression, serialize, deserialize, boolean, bitwise, int, str, bool,
+  datetime, timestamp, unicode, utf-8, ascii, base64, uuid, md5, sha256, checksum, whitespace,
+  newline, delimiter, concatenate, alphanumeric, camelcase,
+  编程, 代码, 源码, 写程序, 个程序, 段程序, 程序实现, 写函数, 写个函数, 写一个函数, 该函数, 这个函数,
+  回调, 构造函数, 箭头函数, 匿名函数, 高阶函数, 虚函数, 递归, 闭包, 作用域, 全局变量, 局部变量,
+  环境变量, 变量名, 返回值, 数据类型, 布尔值, 浮点数, 空指针, 内存泄漏, 内存泄露, 垃圾回收机制,
+  面向对象, 设计模式, 单例, 多态, 泛型, 抽象类, 父类, 实例化, 装饰器, 迭代器, 序列化, 正则, 多线程,
+  线程池, 线程安全, 协程, 死锁, 异步, 高并发, 编译, 报错, 抛出异常, 异常处理, 单元测试, 深拷贝,
+  浅拷贝, 时间戳, 位运算, 死循环, 依赖注入,
+  # Data structures and algorithms
+  data structure, linked list, nested list, list comprehension, tuple, dict, hashmap, hash map,
+  hash table, hashset, arraylist, deque, priority queue, binary tree, binary search, trie, subarray,
+  substring, sublist, an array, the array, given array, 2d array, byte array, given string,
+  empty string, input string, quicksort, quick sort, merge sort, bubble sort, insertion sort,
+  heap sort, sorting algorithm, dynamic programming, memoization, recursion, recursively,
+  depth-first, breadth-first, dfs, bfs, dijkstra, topological sort, time complexity,
+  space complexity, big o, lru, leetcode, fizzbuzz,
+  数据结构, 数组, 字符串, 子串, 元组, 链表, 哈希, 二叉树, 红黑树, 堆栈, 优先队列, 键值, 遍历,
+  排序算法, 快速排序, 冒泡排序, 归并排序, 插入排序, 堆排序, 二分查找, 动态规划, 贪心算法, 深度优先,
+  广度优先, 时间复杂度, 空间复杂度, 力扣, 空列表, 整数列表,
+  # The web
+  html, xhtml, css, scss, dom, ajax, jquery, reactjs, react native, react component, react hook,
+  usestate, useeffect, jsx, redux, vue, vuejs, vuex, angularjs, svelte, next.js, nextjs, nuxt,
+  node.js, nodejs, express.js, koa, deno, npm, pnpm, webpack, vite, eslint, tailwind, flexbox,
+  z-index, iframe, div, svg, webgl, localstorage, settimeout, event listener, event loop, websocket,
+  cors, csrf, xss, jwt, oauth, api, sdk, restful, graphql, grpc, webhook, http request, http header,
+  post request, status code, query string, json, jsonp, xml, xpath, yaml, toml, frontend, backend,
+  middleware, microservice, django, fastapi, laravel, symfony, spring boot, springboot, mybatis,
+  web scraping, web scraper, scrapy, beautifulsoup, selenium, urllib,
+  前端, 后端, 跨域, 原型链, 事件冒泡, 事件委托, 事件循环, 防抖, 盒模型, 盒子模型, 选择器, 伪类, 伪元素,
+  块级元素, 行内元素, 垂直居中, 水平居中, 响应式, 媒体查询, 样式表, 滚动条, 表单, 请求头, 状态码,
+  中间件, 微服务, 网络爬虫, 写爬虫, 爬取, 微信小程序,
+  # Databases and data
+  sql, mysql, postgres, postgresql, sqlite, t-sql, nosql, mongodb, redis, elasticsearch, dynamodb,
+  sqlalchemy, jdbc, orm, primary key, foreign key, inner join, left join, outer join, subquery,
+  stored procedure, varchar, database table, database schema, dataframe, data frame, numpy, scipy,
+  matplotlib, seaborn, pyplot, ggplot2, dplyr, sklearn, scikit-learn, tensorflow, pytorch, keras,
+  opencv, cuda, jupyter, pyspark, hadoop, rabbitmq, csv, vlookup, excel formula, excel macro,
+  数据库, 主键, 外键, 存储过程, 查询语句, 子查询, 分库分表, 消息队列, 分布式锁,
+  # Shell, tools and operations
+  bash, zsh, powershell, shell script, shell command, command line, cli, linux, unix, ubuntu, debian,
+  centos, sudo, chmod, chown, grep, awk, sed, xargs, rsync, scp, ssh, wget, gzip, tarball, cron,
+  crontab, systemd, systemctl, symlink, symbolic link, subdirectory, current directory,
+  home directory, working directory, directory tree, filename, filesystem, file system, hostname,
+  localhost, subprocess, pid, vim, emacs, tmux, vscode, vs code, visual studio, intellij, pycharm,
+  xcode, android studio, git, github, gitlab, svn, pull request, merge conflict, rebase, makefile,
+  cmake, gcc, llvm, gdb, gradle, maven, pip install, conda, virtualenv, venv, pytest, junit, jvm,
+  jdk, tkinter, pygame, pyqt, qt, wpf, winforms, linq, opengl, arduino, docker, dockerfile,
+  kubernetes, k8s, kubectl, terraform, ansible, nginx, aws, ec2, s3 bucket, devops, ci/cd,
+  load balancer, reverse proxy, tcp, udp,
+  命令行, 当前目录, 子目录, 文件名, 配置文件, 软链接, 端口号, 负载均衡, 反向代理, 版本控制,
+]
+
+patterns:
+  # Asking for code
+  - '(?:write|create|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm)\b'
+  - '(?:写|实现|封装)[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|(?:写|实现|封装)一?个(?:方法|函数|算法|类(?![似比]))'
+  # Code as it is typed: `quoted`, a call(), an object.method(…), a snake_case name
+  - '`[^`\n]{1,80}`'
+  - '(?<![\w.])[a-z_][a-z0-9_.]{1,40}(?:\(\)|\.[a-z_]{2,30}\(|_[a-z]{2,30}\b(?!@))'
+  - '===|!==|&&|::[a-z]|</[a-z]{1,12}>|#include|\$\{|\$\([a-z]'
+  - 'select (?:\*|count\(|distinct )|insert into \w{1,40} ?(?:\(|values)|create table|def \w{1,40}\('
+  - '[a-z]{3}(?:error|exception)\b'
+  # Files, paths and flags
+  - '\.(?:py|sh|txt|log|cpp|tsx?|rb|rs|yml|conf|ini|jar|exe|dll|gz|tar|bak|tmp|env)(?![a-z0-9])'
+  - '/(?:usr|etc|var|tmp|home|dev|bin|opt|proc|mnt|path)(?:/|\b)| --[a-z]{2,20}|~/[\w.]|\*\.[a-z]{1,5}'
+
+not_for: [
+  monty python, ball python, pet python, burmese python, reticulated python, a python eat,
+  do pythons eat, do pythons live, pythons venomous, island of java, java island, java sea,
+  cup of java, to java indonesia, birthday bash, medical coding, color coding, an array of colors,
+  信用代码, 股票代码, 机构代码, 邮政代码,
+]
+
+examples:
+  # Strings, lists and dictionaries
+  - reverse a string
+  - how do I split a string on commas
+  - remove the last character from a string
+  - convert a string to an integer
+  - convert a list of strings to floats
+  - check if a string contains only digits
+  - replace all spaces with underscores in a string
+  - strip leading and trailing characters from each line
+  - extract the text between two brackets
+  - make the first letter of every word uppercase and the rest lowercase
+  - pad a number with leading zeros when printing
+  - format a float to two decimal places
+  - join the items of a list with a separator
+  - remove duplicates from a list while keeping the order
+  - sort a list of dictionaries by the value of a key
+  - sort objects by an attribute in descending order
+  - get the index of the largest element in a list
+  - flatten a list of lists
+  - append an element to the end of an array
+  - merge two dictionaries
+  - get the key with the highest value in a dictionary
+  - check whether a key exists in a map
+  - loop over two lists at the same time
+  - count how often each item occurs in a list
+  - filter out empty values from a list
+  - split a list into chunks of equal size
+  - pick a random element from an array
+  - slice the first n elements of a list
+  - encode bytes as a hex string and decode them again
+  - parse a date string into a date object
+  - print without a line break
+  - match a pattern at the start of each line
+  - initialize a matrix of zeros
+  - escape quotes and backslashes in a string literal
+  - cast a double to a long
+  # Language questions
+  - what is the difference between a class and an interface
+  - difference between let, const and var
+  - what does the yield keyword do
+  - what does static mean on a member variable
+  - when should I use a pointer and when a reference
+  - how do closures capture variables
+  - explain inheritance and method overriding
+  - how to pass a function as an argument
+  - default parameter values and optional arguments
+  - how do I call a method of the parent class
+  - how to check the type of an object
+  - check if a variable is null or undefined
+  - how to catch and rethrow an exception
+  - import a module from another folder
+  - how do promises and await work
+  - what is a generic type parameter
+  - why is this object mutable
+  - make a deep copy of an object
+  - how are stack and heap memory allocated
+  - operator overloading and templates
+  - what is a decorator and how do I write one
+  - how do threads share state without a lock
+  - how do I break out of nested loops
+  - get all properties and methods of an instance
+  - Rust borrow checker complains about a lifetime
+  - how do channels and slices work in Go
+  - unwrap an optional in Swift
+  - Ruby blocks, gems and Rails migrations
+  - read a line of input in C
+  - apply a function to every column in R
+  - is Rust faster than Go
+  - how do I learn to code
+  - best programming books for a beginner
+  # Errors and debugging
+  - why does my program crash
+  - fix this bug
+  - my function returns None instead of the result
+  - the build fails with undefined reference
+  - cannot read property of undefined
+  - index out of range error
+  - module not found after installing the package
+  - object has no attribute
+  - permission denied when running the script
+  - why is my loop so slow
+  - the tests pass locally but fail in the pipeline
+  - connection refused on port 8080
+  - the server returns a 500 error
+  - unexpected token while parsing
+  - cannot resolve symbol after upgrading the library version
+  - what does this code do
+  - optimize the code and add comments
+  - how do I mock a dependency in a test
+  - set a breakpoint and log the output to the console
+  # Web and apps
+  - center an element horizontally and vertically
+  - change the background color of a button on hover
+  - make the page layout responsive
+  - build a simple website with a login form
+  - how to pass props to a child component in React
+  - the component does not re-render when state changes
+  - Angular routing with a lazy loaded module
+  - handle a click event on a checkbox
+  - get the selected value of a dropdown
+  - validate an input field before submitting the form
+  - redirect to another url and read its parameters
+  - upload a file to a Flask endpoint
+  - send a request with headers and read the response body
+  - store a session token in a cookie
+  - download all images from a web page with a script
+  - start an activity from a fragment in Android
+  - Flutter widget overflows the screen
+  - table view cell does not update in my iOS app
+  - move a game object in Unity
+  - inject a bean in a Spring controller
+  # Databases and data
+  - select the rows where a column is null
+  - join two tables and group by customer
+  - query to find duplicate records in a table
+  - add an index to speed up a slow query
+  - update a column with values from another table
+  - delete all rows older than thirty days from the database
+  - return the top record for each group
+  - roll back a transaction
+  - drop rows with missing values in pandas
+  - rename the columns and reset the index
+  - pivot a table and aggregate by month
+  - plot a histogram and label the axes and legend
+  - reshape a tensor
+  - train a neural network classifier and evaluate the model on a test set
+  - load a dataset and normalize its features
+  - read a text file line by line
+  - write the output to a file
+  # Shell and operations
+  - list all files in a directory
+  - find files larger than 100 MB
+  - find all files modified in the last 7 days and delete them
+  - search for a word in every file under a folder
+  - count the number of lines in each file
+  - print the second field of each line, sorted and unique
+  - show the last 20 lines of the log
+  - change the owner, group and permissions of a folder
+  - copy files to a remote host, preserving attributes
+  - rename every file by changing its extension
+  - move hidden files into another directory
+  - remove empty directories
+  - compress a folder into an archive and extract it elsewhere
+  - display the disk usage of each mounted partition
+  - kill the process that is listening on a port
+  - show running processes of the current user
+  - run a command in the background and discard its output
+  - save the output of a command in a variable
+  - print the absolute path of the script
+  - compare two files and show the lines that differ
+  - read from standard input and write to standard output
+  - set a shell option or alias for the session
+  - print the kernel version and the IP address of the network interface
+  - make a file executable
+  - execute a job every five minutes
+  - undo my last commit
+  - merge a branch and push it to the remote repository
+  - the container exits right after it starts
+  - deploy the app to a cluster and restart the pods
+  - configure an SSL certificate on the web server
+  - install a package from the terminal
+  # Algorithm statements
+  - Given a list of integers, return the indices of the two that add up to a target.
+  - Given two strings s and t, return true if one is an anagram of the other and false otherwise.
+  - Check whether a word is a palindrome, ignoring case.
+  - Return the length of the longest increasing subsequence.
+  - You are given the root of a tree. Return its node values level by level.
+  - Given a grid of cells, return the number of islands, or -1 if there is none.
+  - Find the shortest path between two nodes of a weighted graph.
+  - Implement a queue using two stacks.
+  - Merge two sorted lists in place with constant extra space.
+  - The function takes a positive integer n and returns a list of the primes below n.
+  - The first line of input contains the number of test cases. Output one integer for each.
+  - Your task is to return the count of vowels in the text.
+  - Write a function to find the nth Fibonacci number.
+  - Write a function to calculate the area of a triangle and the volume of a sphere.
+  - Write a function to compute the sum of the digits, the factorial and the greatest common divisor.
+  - Write a program that prints the even numbers from 1 to 100.
+  - Write a script that checks if a number is a perfect square or a prime number.
+
+  # 语言基础
+  - 写一个函数反转字符串
+  - 函数的参数是值传递还是引用传递
+  - 怎么定义和调用一个函数
+  - 类和接口有什么区别
+  - 什么是方法的重载和重写
+  - 子类怎么继承并调用基类的方法
+  - 变量声明和赋值有什么不同
+  - let、const 和 var 的区别是什么
+  - 说说你对 this 指向的理解
+  - 指针和引用的区别
+  - 如何判断一个对象是否为空
+  - 怎么获取对象的所有属性
+  - 隐式类型转换的规则有哪些
+  - 进程和线程的区别是什么
+  - 如何捕获异常并打印日志
+  - 怎么跳出多层循环
+  - 模块的导入和导出有哪几种方式
+  - 静态方法和实例方法分别在什么场景使用
+  - 这个关键字和运算符有什么作用
+  - 列表怎么去重并排序
+  - 把两个字典合并成一个
+  - 如何把日期格式化输出
+  - 逐行读取文件并写入另一个文件
+  - 生成指定范围内的随机数
+  - 校验手机号和邮箱格式
+  - 中文乱码怎么设置编码
+  - 用 Rust 或者 Go 写出来
+  # 前端
+  - 怎么让一个元素在页面上居中
+  - 如何实现两栏自适应布局
+  - 清除浮动有哪些方法
+  - 绝对定位和相对定位的区别
+  - 文本溢出时显示省略号
+  - 设置边框、圆角、阴影和背景渐变的样式
+  - 这个标签有哪些属性，分别有什么作用
+  - 说说浏览器渲染页面的过程，什么是重绘和回流
+  - 移动端适配和浏览器兼容性问题怎么解决
+  - 如何优化首屏加载的性能
+  - 图片懒加载的原理是什么
+  - 实现一个轮播图的动画效果
+  - 给按钮绑定点击事件并阻止默认行为
+  - 监听输入框的变化和鼠标键盘事件
+  - 父子组件之间怎么通信
+  - React 组件的生命周期有哪些
+  - 手写一个 Promise
+  - 用 canvas 画一个图形
+  - cookie 和 session 有什么区别
+  - 请解释 http 缓存和 https 握手
+  - get 和 post 请求的区别
+  - 怎样获取 url 里的参数并跳转路由
+  - 实现文件上传、下载和拖拽功能
+  - 你用过哪些框架、插件和打包工具
+  - 网页里 px、em、rem 的区别
+  - display、position、margin、flex 和 grid 怎么用
+  - input、img、meta、link 和 script 标签的用法
+  - window 和 document 对象有哪些常用方法
+  - 举例说明 map、filter、reduce 和 bind 的运用场景
+  - node 如何创建服务和处理流
+  # 后端、数据和运维
+  - 查询表中重复的记录
+  - 两张表关联后按字段分组统计
+  - 索引为什么会失效，慢查询怎么优化
+  - 事务的隔离级别有哪些
+  - 缓存穿透和雪崩怎么处理
+  - 设计一个用户登录的接口
+  - 调用接口返回 404 是什么原因
+  - 程序运行时崩溃了怎么调试
+  - 安装依赖包失败，提示找不到模块
+  - 写个脚本批量重命名文件
+  - 用什么命令查看端口被哪个进程占用
+  - 删除目录下七天前的日志文件
+  - 修改文件夹的权限
+  - 怎么把项目部署到服务器
+  - 容器启动失败，镜像拉不下来
+  - 如何撤销上一次提交并合并分支
+  - 用 pandas 读取表格并处理缺失值
+  - 训练神经网络模型时损失不下降
+  - 帮我看看这个 bug
+  # 算法题
+  - 给定一个列表，返回其中最大的元素
+  - 给定一个正整数 n，返回小于 n 的所有质数组成的列表
+  - 判断输入是否为回文，是则返回 True，否则返回 False
+  - 你的任务是统计每个单词出现的次数并按升序返回
+  - 函数接受两个整数作为参数，返回它们的最大公约数
+  - 如果不存在这样的元素，则返回 -1 或 None
+  - 输入的第一行是一个整数，输出一行表示答案
+  - 找出最长的公共子序列并返回其长度
+  - 用栈实现队列
+  - 检查括号是否正确匹配
+  - 把大写字母转换为小写并删除元音字符
+  - 求图中两个节点之间最短路径的算法
+  - 写一个函数计算斐波那契数列的第 n 项
+  - 编写程序输出九九乘法表，并计算三角形的面积
+  - 将十进制数转换成二进制表示并返回结果

@@ -1,3 +1,338 @@
+# General takes whatever no specialist does. Its examples are counter-examples: they teach the
+# other routes what to refuse, above all queries that only look like theirs.
 name: general
-description: Everything else
-examples: [tell me a joke, 你好]
+description: Conversation, knowledge, writing and everything else
+
+examples:
+  # Small talk, and follow-ups that belong to whoever spoke last
+  - hello
+  - hi there, how are you today
+  - good morning
+  - thanks, that helps a lot
+  - ok, goodbye
+  - yes please
+  - no, that is wrong
+  - tell me a joke
+  - tell me a fun fact
+  - what is your name and how old are you
+  - who made you and who do you work for
+  - who is your boss
+  - do you get tired of your job
+  - what can you help me with
+  - do you have any pets or hobbies
+  - what is the meaning of life
+  - I had a long day at work and I am bored
+  - I have a question
+  - can you help me
+  - make it shorter
+  - make it longer and more formal
+  - the second one
+  - the first one
+  - the last option
+  - give me another example
+  - explain that again in more detail
+  - why is that
+  - what about the other one
+  - and then what
+  - continue
+  - try again
+  - show me the steps
+  - are you sure
+  - how about next week
+  - what if it is 5
+  # Knowledge
+  - what is the capital of Peru
+  - who wrote Pride and Prejudice
+  - who won the world cup in 2014
+  - when did the second world war end
+  - what happened on 1969-07-20
+  - how many people live in Canada
+  - how many bones are in the human body
+  - how many seasons does that show have
+  - how much does an elephant weigh
+  - how far is the moon from the earth
+  - how tall is the highest mountain
+  - how old is the president
+  - how long do turtles live
+  - what is the largest country by area
+  - what is the average lifespan of a cat
+  - what percentage of the planet is covered by water
+  - what is the population of Tokyo
+  - why is the sky blue
+  - how do vaccines work
+  - explain photosynthesis in simple terms
+  - what is the difference between a frog and a toad
+  - what are the main causes of inflation and income inequality
+  - how does social media influence politics and society
+  - describe the fall of the Roman empire
+  - what if the printing press had never been invented
+  - compare the philosophy of Plato and Aristotle
+  - what are the pros and cons of nuclear power
+  - what are the ethical implications of artificial intelligence
+  - what does this word mean and how do you spell it
+  - list the planets in order
+  - give me a list of famous painters
+  - what is the latest news
+  - what was the score of the game last night
+  - which team has the most championships
+  - what is the price of gold and how is the stock market doing
+  # Writing and advice
+  - write a poem about autumn
+  - write a short story about a lost dog
+  - write an email inviting my neighbours to a party
+  - draft a blog post about a trip to Italy
+  - write a script for a video about gardening
+  - create a slogan and a product description for a new coffee brand
+  - summarize this article in three sentences
+  - rewrite the following paragraph and fix the grammar
+  - translate this sentence into French
+  - how do you say thank you in Japanese
+  - classify these reviews as positive or negative
+  - extract the names of people and places from the text
+  - pretend you are a pirate and introduce yourself
+  - imagine you are a famous scientist and answer in character
+  - give me 5 ideas for a birthday gift
+  - make a plan for a 3 day weekend
+  - how can I manage my time and be more productive
+  - how do I deal with stress and sleep better
+  - my girlfriend is angry with me, what should I do
+  - what is the best way to learn a language
+  - recommend a good book or movie
+  # Home, devices and media
+  - turn off the kitchen lights
+  - set the thermostat to 70 degrees
+  - set an alarm for 6 30 and a timer for 10 minutes
+  - remind me to call mom at 5
+  - add milk to my shopping list
+  - remove the laundry from my to do list
+  - what is on my calendar for March 3rd
+  - schedule a meeting with Sam at 2 pm
+  - what time is it and what is the date today
+  - send a text to my brother
+  - call 555-0123
+  - check my email for new messages
+  - play some jazz from the eighties
+  - add this song to my workout playlist
+  - play the top 10 tracks by that artist
+  - turn the volume up
+  - rate this novel 4 out of 6 stars
+  - give the current book three points
+  - find the album, the TV series or the video game with this title
+  - show the movie times at the nearest cinema
+  - search for a picture of a sunset
+  - find my phone
+  - my phone battery drains fast and the screen is cracked
+  - how do I reset my wifi password
+  - which laptop should I buy
+  - change your voice, speed and language settings
+  - flip a coin
+  - roll a die
+  - how do I fix a leaking tap
+  - how to remove a stain from a carpet
+  - how do I install a ceiling fan
+  - when should I change the oil and check the tire pressure in my car
+  - how often should I water my plants
+  # Food, health, weather and travel
+  - what will the weather be like tomorrow
+  - what is the chance of rain in 2 hours
+  - give me a recipe for chicken soup
+  - how long do I bake a 4 pound chicken at 350
+  - how many calories are in two eggs
+  - what can I use instead of butter
+  - is the milk still good after a week
+  - book a table for 4 people at 7 pm
+  - cancel my restaurant reservation
+  - is it open 24/7
+  - what are the opening hours of the pharmacy
+  - I feel sick and have a headache, what should I take
+  - what are the benefits of yoga and green tea
+  - how do I lose 10 pounds in 2 months
+  - find a flight from Boston to Denver on the 12th
+  - book a hotel room for two adults for 3 nights
+  - where should I go on vacation this summer
+  - what are fun things to do on holiday in Spain
+  - do I need a visa or any shots for Brazil
+  - how many bags can I carry on, and what if my luggage is lost
+  - what time zone is Sydney in and which plug do they use
+  - how long will it take to get to work in this traffic
+  - what time does the train leave
+  - I want to rent a car
+  # Money, shopping and law
+  - what is the balance of my checking account
+  - transfer 200 dollars to my savings
+  - when is my electricity bill due, and can I pay it now
+  - my credit card was declined
+  - how do I raise my credit limit and improve my score
+  - what is the interest rate on my mortgage
+  - how much did I spend on groceries last month
+  - I want to report a fraudulent transaction
+  - how long does a deposit take to clear
+  - tell my bank that I will be travelling
+  - what is the exchange rate from dollars to euros
+  - should I invest in index funds or bitcoin
+  - how much does car insurance cost
+  - do I need travel, pet or home insurance
+  - where is my order and how do I return the package for a refund
+  - what is the store's return policy
+  - how do I cancel my phone contract
+  - my landlord will not give back my deposit, what are my rights
+  - how do I file for divorce and get custody
+  - can I sue my neighbour for damages
+  - is it legal to record a call
+  - how do I contest a parking ticket
+  - how do I make a will
+  # Words that specialists use, in their everyday sense
+  - leave me alone
+  - leave a message for the doctor
+  - why do leaves change color
+  - should I leave a tip
+  - what is the dress code for a cocktail party
+  - what is the zip code or area code of Chicago
+  - my promo code does not work
+  - who invented Morse code
+  - what do snakes like the boa eat
+  - what do pandas eat
+  - how do I get rid of bed bugs
+  - how do I remove rust from a pan
+  - how did people react to the new Taylor Swift album
+  - how much is a ruby worth
+  - how do I change a guitar string
+  - which terminal does my flight go from
+  - is there a library or a cooking class near me
+  - what is the function of the liver
+  - what is a good exercise program
+  - look up a word in the dictionary
+  - what is the best method to clean windows
+  - teach my dog a new command
+  - where can I find shells on the beach
+  - how do I file my nails
+  - what is on Prime tonight
+  - how do I get to Times Square
+  - sum up the plot for me
+  - how do I solve a conflict with a friend
+  - three cheers for the winner
+  - he drove at 90 km/hr
+  - who was the greatest mathematician, and was he good at math as a child
+
+  # 闲聊和追问
+  - 你好
+  - 早上好，在吗
+  - 谢谢，再见
+  - 好的，明白了
+  - 不对，再试一次
+  - 你是谁，你会做什么
+  - 你今年几岁了
+  - 讲个笑话吧
+  - 今天天气真不错
+  - 今天上班好累，心情不好
+  - 我想问一个问题
+  - 帮帮我
+  - 再短一点
+  - 再详细一点
+  - 第二个
+  - 第一种
+  - 换一个，再举个例子
+  - 为什么呢
+  - 继续
+  - 那明天呢
+  - 这是什么意思，解释一下
+  # 知识
+  - 中国的首都是哪里
+  - 红楼梦的作者是谁
+  - 唐朝是哪一年建立的，一共有多少位皇帝
+  - 世界上最高的山有多高
+  - 地球到月亮的距离是多少
+  - 俄罗斯的面积和人口是多少
+  - 一年有几个节气
+  - 2008 年奥运会中国得了多少枚金牌
+  - 为什么天空是蓝色的
+  - 飞机能飞起来的原理是什么
+  - 病毒和细菌有什么区别
+  - 什么是通货膨胀，对经济有哪些影响
+  - 请介绍一下文艺复兴的历史背景
+  - 说说你对儒家思想的理解
+  - 如何看待人工智能技术的发展和应用
+  - 新能源汽车有哪些优点和缺点
+  - 列举五种常见的哺乳动物
+  - 肝脏有什么作用和功能
+  - 这个成语的出处和含义
+  - 赏析这首古诗表达的情感
+  - 下列哪个选项不属于水果
+  - 这部电影的导演和主演是谁
+  - 这个游戏怎么玩，有什么攻略
+  - 昨晚的足球比赛比分是多少
+  # 写作和文字处理
+  - 写一首关于春天的诗
+  - 写一篇 800 字的作文，题目是我的家乡
+  - 帮我写一封给朋友的感谢信
+  - 编一个适合小朋友的童话故事
+  - 为一家公司的新产品写一段广告文案
+  - 写一个短视频脚本
+  - 生成一份活动策划方案
+  - 给我的小店起 3 个名字
+  - 把下面这段话翻译成英文
+  - 改写以下句子，使其更通顺
+  - 修改这句话里的语病和错别字
+  - 用一句话概括这篇文章的主要内容
+  - 为下面的新闻生成摘要和标题
+  - 从给定的文本中提取人名、地名、时间和关键词
+  - 判断这条评论的情感是正面还是负面
+  - 将以下词语分成两类
+  - 根据上面的材料回答问题
+  - 报告显示，2021 年全市销售额达 350 亿元，同比增长 12%。请总结这段话
+  - 请假设你是一名导游，向游客介绍景点
+  - 给出一些提高学习和工作效率的建议
+  - 设计一个调查问卷，提出几个创意
+  # 生活
+  - 明天会下雨吗，气温多少度
+  - 现在几点了，今天星期几
+  - 定一个早上 7 点的闹钟
+  - 打开客厅的灯，把空调调到 26 度
+  - 播放一首周末听的歌
+  - 给妈妈打电话发短信
+  - 导航到最近的加油站
+  - 查一下明天去上海的火车票和航班
+  - 假期去哪里旅游好，推荐几个打卡的地方
+  - 订一间酒店多少钱
+  - 红烧肉怎么做才好吃
+  - 感冒发烧吃什么药
+  - 怎样减肥和改善睡眠，有什么方法
+  - 孩子不爱学习怎么办
+  - 怎么找对象，和女朋友吵架了怎么办
+  - 推荐几本好看的小说
+  - 手机充不进电，电脑开不了机
+  - 衣服上的油渍如何去除
+  - 我的快递到哪了，怎么申请退货
+  - 查询银行卡余额和话费流量
+  - 信用卡逾期了怎么办，积分怎么兑换
+  - 现在买什么股票和基金好
+  - 车险和商业保险怎么买
+  # 与劳动无关的法律问题
+  - 想离婚对方不同意，孩子和财产怎么分
+  - 婚前买的房子算夫妻共同财产吗，彩礼能要回来吗
+  - 父亲去世没有遗嘱，遗产怎么继承
+  - 朋友借了我 5 万元不还，没有借条可以起诉吗
+  - 欠钱的人跑了，担保人要承担责任吗
+  - 网贷还不上，利息太高合法吗
+  - 公司欠我们货款一直拖着不给
+  - 房子抵押给银行了还能过户吗
+  - 开车撞了人，对方全责，医药费和误工费怎么赔偿
+  - 发生交通事故后保险公司不理赔怎么办
+  - 酒驾被查会怎么处罚
+  - 打架把人打成轻伤要判多久
+  - 盗窃 3000 元会判几年，能取保候审吗
+  - 被骗了钱，报警后派出所不立案
+  - 租房合同没到期，房东不退押金
+  - 开发商延期交房，我能解除合同要违约金吗
+  - 签了购房合同交了定金，不想买了能退吗
+  - 楼上漏水，物业不管怎么办
+  - 农村房屋拆迁和征地的补偿标准是什么
+  - 买到假货商家不退款，去哪里投诉维权
+  - 健身房老板跑路了，办的卡怎么办
+  - 别人盗用我的商标、专利和作品算侵权吗
+  - 注册公司和转让股权需要什么手续和材料
+  - 法院判决后对方不执行怎么办
+  - 请律师打官司要多少费用
+  - 在医院手术出了事故，医院有责任吗
+  - 孩子在学校受伤，学校该赔吗
+  - 户口迁移和身份证补办的流程

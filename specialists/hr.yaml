@@ -1,4 +1,219 @@
+# Questions that an employee brings to a personnel office, in the terms of several countries.
 name: hr
-description: Pay, holidays, social insurance, benefits and employment contracts
-triggers: [vacation days, sick leave, annual leave, payslip, salary, 请假, 年假, 工资, 社保, 劳动合同]
-cost: 2
+description: Payroll, PTO, 社保, employment and other workplace matters
+cost: 2  # a wrong answer about pay or rights does more harm than most
+
+triggers: [
+  # Leave and working time
+  pto, time off, day off, days of leave, vacation day, vacation time, vacation request,
+  vacation policy, vacation balance, vacation hours, days of vacation, paid vacation, annual leave,
+  sick leave, sick day, sick pay, sick note, sick time, fit note, call in sick, off sick, paid leave,
+  unpaid leave, maternity leave, maternity pay, paternity, parental leave, adoption leave,
+  family leave, medical leave, bereavement, compassionate leave, casual leave, earned leave,
+  study leave, carer's leave, long service leave, garden leave, leave of absence, leave balance,
+  leave request, leave policy, leave encashment, apply for leave, sabbatical, fmla, personal day,
+  floating holiday, paid holiday, company holiday, holiday pay, holiday entitlement,
+  holiday allowance, in lieu, comp time, comp off, overtime pay, paid overtime, unpaid overtime,
+  timesheet, time sheet, timecard, flextime, flexitime, flexible working, remote work policy, wfh,
+  attendance policy, shift allowance, shift differential,
+  请假, 请个假, 天假, 年假, 年休假, 病假, 请事假, 产假, 婚假, 丧假, 育儿假, 探亲假, 护理假, 哺乳假,
+  带薪, 调休, 销假, 假期余额, 休假申请, 休假制度, 考勤, 补卡, 忘记打卡, 漏打卡, 旷工, 全勤, 加班费,
+  加班工资, 加班时间, 工时制, 弹性工作, 排班,
+  # Pay and expenses
+  payroll, payslip, pay slip, paystub, pay stub, paycheck, pay check, paycheque, payday, pay day,
+  pay period, pay date, pay raise, pay rise, pay cut, pay grade, pay band, back pay, final pay,
+  take-home pay, gross pay, net pay, equal pay, get paid, my salary, my pay, my wages, my bonus,
+  salary slip, salary increase, salary review, salary advance, salary sacrifice, salary certificate,
+  unpaid wages, annual bonus, signing bonus, referral bonus, direct deposit, w2, w-2, w4, w-4, i-9,
+  p45, p60, paye, t4 slip, form 16, tax withholding, expense report, expense claim, expense policy,
+  reimbursement, reimburse, per diem, rsu, espp, vesting,
+  工资, 薪资, 薪酬, 薪水, 底薪, 发薪, 加薪, 涨薪, 调薪, 降薪, 欠薪, 讨薪, 十三薪, 年终奖, 绩效, 提成,
+  津贴, 餐补, 房补, 高温补贴, 差旅费, 报销流程, 报销单, 费用报销, 专项附加扣除, 收入证明,
+  # Insurance, pensions and benefits
+  401k, 401(k), 403b, 403(b), hsa, fsa, open enrollment, cobra coverage, health plan, dental plan,
+  vision plan, health benefits package, employee benefits, my benefits, insurance benefits,
+  workplace pension, pension scheme, pension contribution, superannuation, kiwisaver, provident fund,
+  epf, cpf, national insurance, social insurance, workers comp, workers compensation,
+  short-term disability, long-term disability, unemployment benefits, unemployment insurance,
+  employee assistance, employee discount,
+  社保, 社会保险, 五险, 三险, 公积金, 养老保险, 失业保险, 失业金, 生育保险, 职工医保, 补充医疗,
+  企业年金, 退休金, 退休年龄, 退休手续, 办理退休, 缴费基数, 工龄, 工伤, 职业病, 员工福利, 公司福利,
+  # Joining, working and leaving
+  human resources, hr department, hr policy, contact hr, talk to hr, my employer, employee handbook,
+  staff handbook, company policy, employment contract, employment law, employment verification,
+  proof of employment, employment tribunal, labor law, labour law, offer letter, relieving letter,
+  onboarding, new hire, probation period, probationary, notice period, two weeks notice,
+  my resignation, resignation letter, exit interview, severance, redundancy pay, made redundant,
+  laid off, layoff, furlough, got fired, wrongful termination, unfair dismissal,
+  constructive dismissal, non-compete, noncompete, performance review, performance appraisal,
+  performance improvement plan, internal transfer, grievance, disciplinary, workplace harassment,
+  sexual harassment, reasonable accommodation, whistleblower, visa sponsorship, union dues,
+  人力资源, 人事部, 员工手册, 劳动合同, 劳务合同, 用工合同, 劳动法, 劳动关系, 劳动仲裁, 劳动争议,
+  劳动纠纷, 劳动局, 劳动监察, 劳动者, 用人单位, 劳务派遣, 入职, 试用期, 转正, 调岗, 转岗, 待岗, 离职,
+  辞职, 辞工, 辞退, 解雇, 被开除, 裁员, 经济补偿金, 竞业, 在职证明, 三方协议, 农民工,
+]
+
+not_for: [请假设, 请假装, 请假扮, 请假定, 请假想, 进入职场, payday loan, paternity test, 离婚, 抚养费]
+
+examples:
+  # Leave
+  - I want to take leave next week
+  - can I take Friday off
+  - I need to book a week off in August
+  - how much leave do I have left
+  - how many holidays do I get a year
+  - how much vacation have I used so far
+  - has my vacation been approved yet
+  - put in a request for vacation from the 3rd to the 10th
+  - cancel the leave I applied for
+  - does unused holiday carry over to next year
+  - how quickly do I accrue vacation
+  - I have 20 days of leave and took 6, how many are left
+  - I am ill and cannot come to work today
+  - do I need a doctor's note for two days of absence
+  - my wife is having a baby, what leave can I take
+  - I am pregnant, when do I have to tell my manager
+  - am I paid while on jury duty
+  - is the office closed on public holidays
+  - my manager rejected my holiday request
+  # Hours and attendance
+  - what are our working hours
+  - can I work from home two days a week
+  - am I allowed to work remotely from another country
+  - I forgot to clock in this morning
+  - what happens if I am late for work
+  - how long is my lunch break
+  - can I swap shifts with a colleague
+  - how is overtime calculated for weekend work
+  - can I go from full time to part time
+  - my boss makes me work 60 hours a week
+  # Pay, tax and expenses
+  - when will I be paid next
+  - what day does our salary come in
+  - how often are employees paid
+  - how much do I earn a year
+  - what is my income before taxes
+  - tell me what I make at my job
+  - what is my hourly rate
+  - I was underpaid last month
+  - why was so much deducted from my check
+  - my wages are two months late
+  - change the bank account that my earnings go into
+  - have my check deposited automatically
+  - how do I ask for a raise
+  - when are bonuses and commission paid out
+  - what is the salary range for my level
+  - what is my total compensation
+  - is the company paying below minimum wage
+  - where do I get my year-end tax form from work
+  - how do I claim expenses for a business trip
+  - does the company cover mileage, meals and relocation
+  - when do my stock options vest
+  # Benefits
+  - what benefits do employees get
+  - what does my health insurance cover
+  - which insurance plan am I on
+  - I want to switch to a different medical insurance policy
+  - how do I add my spouse and dependents to my coverage
+  - do we have dental and vision
+  - what is the deductible and premium on the company plan
+  - how do I enroll in or update my insurance
+  - change the beneficiary of my group life insurance
+  - does the company match retirement contributions
+  - move my retirement account over from my old job
+  - how much goes into my pension
+  - am I eligible for gratuity after five years of service
+  - is there a training budget or tuition assistance
+  - do staff get a gym, childcare or commuter allowance
+  - are interns and contractors entitled to perks
+  # Joining, conduct and leaving
+  - who do I speak to in HR
+  - I have a question for HR
+  - what documents do I bring on my first day of work
+  - how long is probation for new employees
+  - when does my contract get renewed
+  - update my address and emergency contact in my employee record
+  - I lost my staff badge
+  - what is the office dress code
+  - what is the policy on gifts, side jobs and conflicts of interest
+  - does the company do drug tests or background checks
+  - where is the code of conduct
+  - how do I refer a friend for an open position
+  - how does the hiring process work here
+  - can I apply for a role in another department
+  - what are the criteria for promotion
+  - when is my next appraisal
+  - is the compliance training mandatory
+  - how do I file a complaint about my supervisor
+  - a coworker is bullying me
+  - I am being discriminated against at work
+  - I was injured on the job, what should I do
+  - can they fire me without a warning
+  - I was dismissed while on leave, what are my rights
+  - I want to resign
+  - how much notice do I have to give if I quit my job
+  - what happens to my insurance when I leave the company
+  - I need a reference letter from the company
+  - can an employer terminate an employee for joining a union
+  - what is the retirement age for staff
+
+  # 休假和考勤
+  - 我想休假
+  - 下周想休息两天，怎么申请
+  - 我今年还剩多少假
+  - 没休完的假期能留到明年吗
+  - 生病了今天不能去上班
+  - 家里有事，事假怎么扣钱
+  - 怀孕了产检算出勤吗
+  - 国庆节公司放几天
+  - 法定节假日值班怎么算
+  - 公司几点上班几点下班，午休多久
+  - 早上打卡没打上怎么办
+  - 迟到早退会被罚款吗
+  - 可以申请居家远程办公吗
+  - 周末加班需要领导审批吗
+  - 每天工作十二个小时没有休息日合法吗
+  - 夜班有没有补助
+  # 薪酬和报销
+  - 这个月几号发钱
+  - 奖金什么时候发，怎么算
+  - 为什么这个月到手少了，个税扣了多少
+  - 我月薪 8000，税后实发多少
+  - 出差的住宿和交通费怎么报销
+  - 报销需要什么发票，多久到账
+  - 公司有哪些补贴和福利
+  - 员工体检和团建怎么安排
+  - 期权什么时候可以行权
+  # 保险和退休
+  - 单位没给我交保险怎么办
+  - 换了城市工作，医保怎么转移
+  - 断缴了几个月可以补缴吗
+  - 交满十五年退休后能领多少养老金
+  - 上班时受伤了，单位应该怎么赔偿
+  - 下班路上出车祸，公司有责任吗
+  - 在工地干活摔伤，老板不给医药费
+  - 在厂里手被机器压伤，鉴定为十级能赔多少
+  - 员工在岗位上突发疾病去世，家属有什么待遇
+  # 入职、合同和离职
+  - 新员工报到要带什么材料
+  - 合同到期公司不续签有补偿吗
+  - 工作一年了公司一直没和我签合同
+  - 公司单方面解除合同，我能要求赔偿吗
+  - 老板突然让我明天不用来了
+  - 我不想干了，需要提前一个月说吗
+  - 干了几天就走，老板不给钱怎么办
+  - 包工头拖欠工钱，应该去哪里投诉
+  - 工厂倒闭了，工人怎么拿到补偿
+  - 公司搬迁，员工不愿意去怎么办
+  - 单位扣着我的档案、证件和押金不还
+  - 公司让我赔培训费和违约金
+  - 孕期被公司劝退怎么维权
+  - 申请仲裁告公司需要哪些证据
+  - 临时工、实习生和正式职工待遇一样吗
+  - 晋升和评职称有什么条件
+  - 年度考核不合格会怎么样
+  - 想换个部门，内部竞聘怎么申请
+  - 内推和招聘的流程是什么
+  - 被上司骚扰和排挤该找谁
+  - 工牌丢了找人事补办吗
+  - 公司的规章制度在哪里看
