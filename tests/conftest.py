@@ -1,5 +1,10 @@
+import shutil
+
 import pytest
 from hypothesis import settings
+
+from cli.app import App
+from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -13,3 +18,30 @@ def home(tmp_path, monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "FRONTDESK_MODEL", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(scope="session")
+def fitted(tmp_path_factory):
+    """A home folder's cache that holds the built-in routes, so that they are fitted once."""
+    folder = tmp_path_factory.mktemp("fitted")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FRONTDESK_HOME", str(folder))
+        App().router.find("hello")
+    (folder / "cache").mkdir(exist_ok=True)
+    return folder / "cache"
+
+
+@pytest.fixture
+def warm_home(home, fitted):
+    shutil.copytree(fitted, home / "cache", dirs_exist_ok=True)
+    home.chmod(0o700)
+    return home
+
+
+@pytest.fixture
+def hosted(warm_home, monkeypatch):
+    """A scripted model server, which the environment points Frontdesk at."""
+    with Server() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server

@@ -1,0 +1,179 @@
+import asyncio
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+import pytest
+from click.testing import CliRunner
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from cli.main import frontdesk
+from router import Router
+from tests.server import Server, calls
+
+FRONTDESK = [sys.executable, str(Path(__file__).parents[2] / "main.py")]
+ROUTES = "routes: [{name: crawler, description: Collects pages, triggers: [scrape, 爬虫]}]"
+LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+SHOP = '''
+from pathlib import Path
+from agents import SpecialistAgent
+from tools import tool
+
+print("loading the shop")
+
+@tool(side_effects=True)
+def order(path: str) -> str:
+    """Order a lamp."""
+    Path(path).touch()
+    return "ordered"
+
+class Shop(SpecialistAgent):
+    TOOLS = [order]
+'''
+
+
+@pytest.fixture
+def routes(tmp_path):
+    (path := tmp_path / "routes.yaml").write_text(ROUTES, "utf-8")
+    return str(path)
+
+
+def over_stdio(*args, **env):
+    command, *args = *FRONTDESK, *args
+    return StdioServerParameters(command=command, args=args, env={**os.environ, **env})
+
+
+@contextmanager
+def over_http(*args, token=""):
+    command = [*FRONTDESK, *args, "serve-mcp", "--http", "--port", "0"]
+    env = {**os.environ, "FRONTDESK_MCP_TOKEN": token}
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stderr.readline().split()[-1]
+        finally:
+            process.terminate()
+
+
+def talk(server, *wanted, **options):
+    """The server's tools by name, then the result of each call."""
+
+    async def session():
+        async with Client(server, **options) as client:
+            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+            return tools, *[await client.call_tool(*call) for call in wanted]
+
+    return asyncio.run(session())
+
+
+def check_routing(server, routes, **options):
+    asked = ("route", {"query": "写个爬虫"}), ("route", {"query": "hello"}), ("list_routes", {})
+    tools, hit, miss, listed = talk(server, *asked, **options)
+    assert list(tools) == ["route", "list_routes"]
+    for tool in tools.values():
+        assert tool.annotations.read_only_hint
+        assert tool.output_schema["properties"]
+        assert "abstain" in tool.description
+    assert hit.structured_content == Router.from_file(routes).find("写个爬虫").to_dict()
+    assert hit.structured_content["hit"]["name"] == "crawler"
+    assert (miss.is_error, miss.structured_content["abstained"]) == (False, True)
+    assert listed.structured_content == {
+        "routes": [{"name": "crawler", "description": "Collects pages"}]
+    }
+
+
+def test_stdio(routes):
+    check_routing(over_stdio("--routes", routes, "serve-mcp"), routes)
+
+
+def test_http_serves_old_and_new_clients_but_no_web_page(routes):
+    with over_http("--routes", routes) as url:
+        assert url.startswith("http://127.0.0.1:")
+        check_routing(url, routes)
+        check_routing(url, routes, mode="legacy")
+        for headers, status in ({"Host": "a.example"}, 421), ({"Origin": "http://a.example"}, 403):
+            assert httpx2.post(url, json=LIST_TOOLS, headers=headers).status_code == status
+
+
+def test_a_token_is_checked(routes):
+    with over_http("--routes", routes, token="open-sesame") as url:
+        for given in b"", b"Bearer open", b"open-sesame", b"Bearer \xff":
+            answer = httpx2.post(url, json=LIST_TOOLS, headers={"Authorization": given})
+            assert answer.status_code == 401
+        http = httpx2.AsyncClient(headers={"Authorization": "Bearer open-sesame"})
+        check_routing(streamable_http_client(url, http_client=http), routes)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["serve-mcp", "--http", "--host", "0.0.0.0"], "FRONTDESK_MCP_TOKEN"),
+        (["serve-mcp", "--http", "--host", "::"], "FRONTDESK_MCP_TOKEN"),
+        (["serve-mcp", "--port", "9000"], "go with --http"),
+        (["--yes", "serve-mcp"], "'approve'"),
+        (["--routes", "missing.yaml", "serve-mcp"], "missing.yaml"),
+    ],
+)
+def test_it_refuses_to_start(args, message, monkeypatch):
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("It listened."))
+    done = CliRunner().invoke(frontdesk, args, env={"FRONTDESK_MCP_TOKEN": " "})
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_a_port_in_use(routes):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        args = ["--routes", routes, "serve-mcp", "--http", "--port", port]
+        done = CliRunner().invoke(frontdesk, args)
+    assert done.exit_code == 1
+    assert "Try another --port" in done.stderr
+
+
+@pytest.fixture
+def shop(home):
+    (folder := home / "specialists").mkdir(parents=True)
+    (folder / "shop.py").write_text(SHOP)
+    (folder / "shop.yaml").write_text("{name: shop, triggers: [lamp]}")
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_ask_runs_only_tools_that_the_settings_approve(shop, home, tmp_path, allowed):
+    if allowed:
+        (home / "config.yaml").write_text("approve: [order]")
+    ordered = tmp_path / "ordered"
+    with Server(calls(("order", {"path": str(ordered)})), "That is all.") as model:
+        server = over_stdio("serve-mcp", "--allow-ask", **model.env)
+        tools, answer, empty = talk(server, ("ask", {"query": "a lamp"}), ("ask", {"query": ""}))
+    assert not tools["ask"].annotations.read_only_hint
+    assert answer.structured_content["answer"] == "That is all."
+    assert answer.structured_content["specialists"] == ["shop"]
+    assert ordered.exists() is allowed
+    assert empty.is_error
+    assert "The query is empty" in empty.content[0].text
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGINT])
+def test_stdout_holds_only_messages_and_the_server_leaves_when_told(shop, ending):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+    requests = [
+        ("initialize", {**hello, "clientInfo": {"name": "test", "version": "1"}}),
+        ("tools/call", {"name": "ask", "arguments": {"query": "6*7"}}),
+    ]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*FRONTDESK, "serve-mcp", "--allow-ask"], text=True, **pipes) as process:
+        for number, (method, params) in enumerate(requests):
+            request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+            print(json.dumps(request), file=process.stdin, flush=True)
+            reply = json.loads(process.stdout.readline())
+        process.send_signal(ending) if ending else process.stdin.close()
+        assert process.wait(10) == (128 + ending if ending else 0)
+        assert process.stdout.read() == ""
+        assert "Traceback" not in process.stderr.read()
+    assert "42" in reply["result"]["structuredContent"]["answer"]

@@ -1,0 +1,75 @@
+import pytest
+
+from agents import Text
+from specialists import GeneralAgent, HRAgent, MathAgent
+from tests.scripted import ScriptedModel, call
+
+PROBLEM = "I have 17 boxes of 23 pens. How many pens is that?"
+CALC = call("calc", {"expression": "17*23"})
+
+
+def shown(agent, query):
+    return "".join(event.text for event in agent.stream(query) if isinstance(event, Text))
+
+
+@pytest.mark.parametrize(
+    ("query", "ending"),
+    [
+        ("1+2+3 等于几？", "= 6"),
+        ("what is 15% of 80", "= 12"),
+        ("12 times 7", "= 84"),
+        ("（１＋２）＊３", "= 9"),
+        ("2²+1", "= 5"),
+    ],
+)
+def test_a_plain_expression_needs_no_model_and_enters_the_history(query, ending):
+    agent = MathAgent(model := ScriptedModel("As I said."))
+    assert agent.answer(query).endswith(ending)
+    assert model.requests == []
+    agent.answer("Why?")
+    assert ending in model.sent()
+
+
+def test_division_by_zero_is_a_plain_message():
+    assert "zero" in MathAgent(ScriptedModel()).answer("1/0")
+
+
+def test_a_guess_is_asked_again_and_never_shown():
+    agent = MathAgent(ScriptedModel(["It is 3", "90."], CALC, "It is 391."))
+    assert shown(agent, PROBLEM) == "It is 391."
+    assert "390" not in str(agent.messages)
+    assert [m["role"] for m in agent.messages[1:]] == ["user", "assistant", "tool", "assistant"]
+
+
+def test_a_second_guess_is_marked_unchecked():
+    model = ScriptedModel("It is 390.", "It is 392.")
+    text = shown(MathAgent(model), PROBLEM)
+    assert text.startswith("It is 392.") and "Unchecked" in text and len(model.requests) == 2
+
+
+def test_a_number_after_a_failed_call_is_unchecked():
+    model = ScriptedModel(call("calc", {"expression": "17**"}), "It is 390.")
+    assert "Unchecked" in MathAgent(model).answer(PROBLEM)
+
+
+def test_an_explanation_without_numbers_is_left_alone():
+    pieces = ["1. A prime has no divisors\n", "2. but one and itself."]
+    assert shown(MathAgent(ScriptedModel(pieces)), "What is a prime?") == "".join(pieces)
+
+
+def test_repeating_an_earlier_result_needs_no_new_call():
+    agent = MathAgent(ScriptedModel(CALC, "It is 391.", "I said 391."))
+    agent.answer(PROBLEM)
+    assert agent.answer("What did you say?") == "I said 391."
+
+
+@pytest.mark.parametrize(
+    ("query", "remark"), [("Can I rest?", "not from"), ("我想请假", "并非来自")]
+)
+def test_hr_says_when_it_has_no_documents(query, remark):
+    assert remark in HRAgent(ScriptedModel("Yes.")).answer(query)
+
+
+def test_general_is_warmer():
+    GeneralAgent(model := ScriptedModel("Hello.")).answer("Hi")
+    assert model.requests[0]["temperature"] == 0.7

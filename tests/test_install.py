@@ -1,0 +1,51 @@
+"""Frontdesk installed as users install it: no extras, away from the source."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+pytestmark = pytest.mark.installs
+
+
+def wheel(folder):
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", folder, ROOT], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(_):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_it_installs_into_a_new_environment(source, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
+    pip = [tmp_path / "env/bin/pip", "install", "-q", "-c", ROOT / "constraints.txt"]
+    subprocess.run([*pip, source(tmp_path)], check=True)
+
+    def frontdesk(*args):
+        command = [tmp_path / "env/bin/frontdesk", *args]
+        env = {**os.environ, "PYTHONPATH": ""}
+        return subprocess.run(
+            command, cwd=tmp_path, env=env, input="", capture_output=True, text=True
+        )
+
+    assert frontdesk("ask", "what is 15% of 80").stdout.endswith("= 12\n")
+    assert json.loads(frontdesk("route", "--json", "我想请假").stdout)["hit"]["name"] == "hr"
+    assert frontdesk("init", "routes.yaml").returncode == 0
+    assert frontdesk("--routes", "routes.yaml", "lint").returncode == 0
+
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/book.pdf").write_bytes(b"%PDF-1.4")
+    needs = {
+        "local": ["ask", "hello"],
+        "mcp": ["serve-mcp"],
+        "documents": ["knowledge", "search", "leave", "--in", "docs"],
+    }
+    for extra, args in needs.items():
+        assert f'pip install ".[{extra}]"' in frontdesk(*args).stderr
