@@ -22,10 +22,16 @@ COMMANDS = {
     "lint": "cli.commands.tuning.lint:lint",
     "calibrate": "cli.commands.tuning.calibrate:calibrate",
     "holdout": "cli.commands.tuning.holdout:holdout",
+    "report": "cli.commands.report:report",
+    "history": "cli.commands.history:history",
+    "replay": "cli.commands.history:replay",
+    "learn": "cli.commands.learn:learn",
     "chats": "cli.commands.chats:chats",
     "new": "cli.commands.new:new",
     "knowledge": "cli.commands.knowledge:knowledge",
     "serve-mcp": "cli.commands.serve_mcp:serve_mcp",
+    "doctor": "cli.commands.doctor:doctor",
+    "completion": "cli.commands.completion:completion",
 }
 ALIASES = {"find": "route"}
 

@@ -45,7 +45,7 @@ class Approver:
 
 
 def _ask(question: str, keys: Mapping[str, str], default: str) -> str:
-    terminal.note(question, end="", bold=True)
+    terminal.note(question, end="", style="bold")
     keys = {**keys, "\r": default, "\n": default, "\x1b": default}
     try:
         while (answer := keys.get(click.getchar()[:1].lower())) is None:

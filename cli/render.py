@@ -74,11 +74,11 @@ def _show_aside(event: Event, responders: Mapping[str, object], answer: bool) ->
     match event:
         case Routed(step):
             terminal.note(trace_line(step))
-            terminal.note(title(step.specialist, responders[step.specialist]), bold=True)
+            terminal.note(title(step.specialist, responders[step.specialist]), style="bold")
         case ToolStarted(name):
             waiting_for = terminal.one_line(name, 60)
         case ToolCall():
-            terminal.note(tool_line(event), fg="cyan" if event.ok else "yellow")
+            terminal.note(tool_line(event), style="cyan" if event.ok else "yellow")
         case Notice(text):
             terminal.warn(text)
         case Sourced(citations) if answer:
@@ -94,14 +94,14 @@ def title(name: str, responder: object) -> str:
 
 def trace_line(step: Step) -> str:
     details = [step.rule, step.reason]
-    if step.rule in ("hit", "split") and (hit := step.decision.hit):
-        details = [
-            hit.tier,
-            terminal.one_line(", ".join(hit.evidence[:3]), 30),
-            f"score {hit.score:.0f}",
-            f"confidence {hit.confidence:.2f}",
-            "hit" if step.rule == "hit" else f"split, {step.reason}",
-        ]
+    if step.rule in ("hit", "split", "fallback") and step.decision.ranked:
+        leader = step.decision.ranked[0]
+        figures = [f"score {leader.score:.0f}", f"confidence {leader.confidence:.2f}"]
+        if step.rule == "fallback":
+            details = [step.rule, f"nearest: {leader.name}", *figures]
+        else:
+            evidence = terminal.one_line(", ".join(leader.evidence[:2]), 16)
+            details = [leader.tier, evidence, *figures, step.rule]
     return f"[Router → {step.specialist}] " + terminal.one_line(
         " · ".join(filter(None, details)), 300
     )

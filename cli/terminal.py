@@ -5,7 +5,6 @@ Results go to stdout and everything else to stderr. rich is loaded only to draw 
 
 import base64
 import json
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -82,27 +81,27 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     draw(drawn)
 
 
-def note(text: str, end: str = "\n", **style: Any) -> None:
-    """Print on stderr: dim, unless given one of `click.style`'s arguments."""
+def note(text: str, style: str = "dim", end: str = "\n") -> None:
+    """Print on stderr."""
     hide()
-    shown = clean(text)
-    if not os.environ.get("NO_COLOR"):
-        shown = click.style(shown, **(style or {"dim": True}))
-    click.echo(shown + end, err=True, nl=False)
+    if sys.stderr.isatty():
+        console(stderr=True).print(clean(text), style=style, end=end)
+    else:
+        click.echo(clean(text) + end, err=True, nl=False)
 
 
 def warn(text: str) -> None:
-    note(text, fg="yellow")
+    note(text, style="yellow")
 
 
 def error(failure: Exception) -> None:
     if isinstance(failure, FrontdeskError):
-        note(f"Error: {failure}", fg="red")
+        note(f"Error: {failure}", style="red")
     elif isinstance(failure, OSError):
-        note(f"Error: {failure}. Check the path, its permissions and the free space.", fg="red")
+        note(f"Error: {failure}. Check the path, its permissions and the free space.", style="red")
     else:
         kind = type(failure).__name__
-        note(f"Unexpected {kind}: {failure}. Run with --debug to see where.", fg="red")
+        note(f"Unexpected {kind}: {failure}. Run with --debug to see where.", style="red")
 
 
 def show(renderable: "RenderableType") -> None:

@@ -11,6 +11,7 @@ from cli import terminal
 from cli.app import App
 from cli.repl.session import Session
 from cli.repl.slash import run_command
+from cli.repl.watch import Watch
 from common.errors import InputError
 from router.text import fold
 
@@ -21,10 +22,11 @@ _COMMAND = re.compile(r"[/／]([a-zA-Zａ-ｚＡ-Ｚ?]+)(?:\s+(.*))?", re.DOTALL
 def run(app: App, chat: Chat) -> int:
     """Chat until the input ends. Returns the exit status."""
     session = Session(app, chat)
+    watch = Watch(session)
     interactive = terminal.is_interactive() and sys.stdout.isatty()
     names = ", ".join(app.responders)  # a mistake in the settings shows before the first query
     if interactive:
-        terminal.note(f"Frontdesk: {names}. Ask in English or 中文, or type /help.", bold=True)
+        terminal.note(f"Frontdesk: {names}. Ask in English or 中文, or type /help.", style="bold")
     if chat.turns:
         terminal.note(f"Carrying on '{chat.name}' (turns so far: {len(chat.turns)}).")
 
@@ -33,6 +35,7 @@ def run(app: App, chat: Chat) -> int:
         try:
             with terminal.no_echo():
                 _handle(session, terminal.valid_unicode(line).strip())
+                watch.after_line()
         except KeyboardInterrupt:
             if not interactive:
                 raise
@@ -46,6 +49,7 @@ def run(app: App, chat: Chat) -> int:
                 terminal.note(traceback.format_exc())
         if not session.running:
             break
+    watch.summarise()
     return 1 if failed and not interactive else 0
 
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from agents.dispatch.rules import registered
 from agents.turns import Query
-from cli import attachments, terminal
+from cli import attachments, reporting, terminal
 from cli.commands.chats import show_chats
 from cli.render import show_decision, title
 from cli.repl.session import Session
 from common.errors import InputError, unknown
 from common.files import write_text
+from router.history.moments import parse_moment
 
 Action = Callable[[Session, str], None]
 
@@ -25,6 +26,13 @@ class Command:
 
 COMMANDS: dict[str, Command] = {}
 ALIASES = {"exit": "quit", "q": "quit", "?": "help"}
+KEYS = [
+    ("@NAME …", "Send one query to that specialist."),
+    ("Alt-Enter", "Start a new line. Pasted lines stay together."),
+    ("Ctrl-X Ctrl-E", "Write the query in your editor."),
+    ("Ctrl-R", "Search what you typed before."),
+    ("Ctrl-C", "Stop the answer."),
+]
 
 
 def command(name: str, argument: str = "") -> Callable[[Action], Action]:
@@ -48,14 +56,7 @@ def run_command(session: Session, name: str, argument: str) -> None:
 def show_help(session: Session, _: str) -> None:
     """Show this list."""
     rows = [(f"/{name} {c.argument}", c.action.__doc__) for name, c in COMMANDS.items()]
-    keys = [
-        ("@NAME …", "Send one query to that specialist."),
-        ("Alt-Enter", "Start a new line. Pasted lines stay together."),
-        ("Ctrl-X Ctrl-E", "Write the query in your editor."),
-        ("Ctrl-R", "Search what you typed before."),
-        ("Ctrl-C", "Stop the answer."),
-    ]
-    terminal.table(["", ""], [*rows, *keys])
+    terminal.table(["", ""], [*rows, *KEYS])
 
 
 @command("why")
@@ -84,6 +85,13 @@ def wrong(session: Session, name: str) -> None:
     session.ask(
         Query(text, query.attachment, name), turn if turn and len(turn.parts) == 1 else None
     )
+
+
+@command("report", "[SINCE]")
+def report(session: Session, since: str) -> None:
+    """Sum up the routing history, or its last 12h, 7d…"""
+    moment = parse_moment(since) if since else None
+    reporting.show_report(session.app, reporting.report_of(session.app, moment))
 
 
 @command("pin", "NAME")
