@@ -70,19 +70,26 @@ _SPOKEN = {
     "/": re.compile(r" ?(?:\bdivided by\b|除以) ?"),
 }
 
-_NOT_ARITHMETIC = re.compile(
+_DOUBTFUL = re.compile(
     r"""
       (?<![\d.,]) 0\d                                          # 555-0100, 2024-03-05
     | ^ \d\d? ([-/]) \d\d? \1 (?:\d\d|\d{4}) $                 # 25/12/2024
-    | ^ (?:19|20)\d\d ([-/]) \d\d? (?:\2\d\d?)? $              # 2024-12-25, 2024-12
-    | ^ (?:19|20)\d\d / (?:19|20)\d\d $                        # 2023/2024
-    | ^ [+]? (?:\d+-)* \d{2,5} - \d{4,} (?:-\d+)* $            # phone numbers, 1914-1918
-    | ^ (?:\+\d+|97[89]) (?:-\d+){2,} $                        # +44-20-123, ISBNs
-    | ^ (?:24/7|24/7/365|9/11|7-11|9-5|50/50|50-50|20/20) $
-    | \b log \( [^,]* $                                      # base 10, or e?
+    | ^ (?:19|20)\d\d ([-/]) \d\d? \2 \d\d? $                  # 2024-12-25
+    | \b log \( [^,]* $                                        # base 10, or e?
     | \b (?:sin|cos|tan|cot|sec|csc) \( (?![^)]*(?:°|deg|pi))  # degrees, or radians?
-    | \d e $ | ^ e -                                         # 5e and e-4 are names of things
-    | ^ [^!]* [-+*/^] [^!]* \d ! $                           # a factorial, or excitement?
+    | ^ (?!.*(?:sin|cos|tan|cot|sec|csc)) .* (?:°|deg)         # 30° + 45° would come in radians
+    | \d e $ | ^ e -                                           # 5e and e-4 are names of things
+    | ^ (?=.*[-+*/^]) [^!]* \d ! $                             # a factorial, or excitement?
+    """,
+    re.VERBOSE,
+)
+_ASKS_FOR_ARITHMETIC = re.compile(r"calc|compute|evaluate|equal|=|算|等于")
+_LOOKS_LIKE_A_NAME = re.compile(
+    r"""
+      20[1-3]\d [-/] 1[0-2] | (?:19|20)\d\d / (?:19|20)\d\d    # 2024-12, 2023/2024
+    | [+]? (?:\d+-)* \d{2,5} - \d{4,} (?:-\d+)*                # phone numbers, 1914-1918
+    | (?:\+\d+|97[89]) (?:-\d+){2,}                            # +44-20-123, ISBNs
+    | 24/7 | 24/7/365 | 9/11 | 7-11 | 9-5 | 50/50 | 50-50 | 20/20
     """,
     re.VERBOSE,
 )
@@ -92,9 +99,11 @@ def plain_expression(query: str) -> str | None:
     """The expression for `calc`, if the query asks for its value and for nothing else."""
     if len(query) > MAX_LENGTH or "\n" in query.strip():
         return None
-    text = _without_courtesies(" ".join(normalise(query).lower().split()))
+    query = " ".join(normalise(query).lower().split())
+    text = _without_courtesies(query)
     expression = _from_words(_with_digits(text)) or with_times_signs(text)
-    if _NOT_ARITHMETIC.search(expression):
+    is_name = _LOOKS_LIKE_A_NAME.fullmatch(expression) and not _ASKS_FOR_ARITHMETIC.search(query)
+    if is_name or _DOUBTFUL.search(expression):
         return None
     try:
         parts = walk(parse(expression))
@@ -135,6 +144,8 @@ def _with_digits(text: str) -> str:
 def _from_words(text: str) -> str | None:
     for phrase, template in _PHRASES.items():
         if found := re.fullmatch(phrase, text):
+            if found[1].startswith("-") and template.startswith(("{0}^", "{0}!")):
+                return None  # -3 squared is 9 to some and -9 to others
             return template.format(*(f"({n})" if n.startswith("-") else n for n in found.groups()))
     for sign, words in _SPOKEN.items():
         text = words.sub(f" {sign} ", text)

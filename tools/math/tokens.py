@@ -12,6 +12,7 @@ MAX_LENGTH = 10_000
 _SUPERSCRIPTS = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")
 _SUBSCRIPTS = re.compile("[₀-₉]+")
 _FRACTION_SIGNS = re.compile(r"(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞])")
+_FRACTION_AS_DIVISOR = re.compile(r"÷ ?(\d+/\d+)(?![\d.,^e])")  # 3/4 ÷ 1/2 is 1.5
 _SYMBOLS = str.maketrans(
     dict.fromkeys("×✕✖·⋅∗", "*")
     | dict.fromkeys("÷∕⁄➗", "/")
@@ -66,7 +67,8 @@ def normalise(text: str) -> str:
     text = _SUPERSCRIPTS.sub(lambda found: f"^({fold(found[0])})", text)
     text = _SUBSCRIPTS.sub(lambda found: f"_{fold(found[0])}", text)
     text = _FRACTION_SIGNS.sub(lambda found: f"({found[1] or 0}+{fold(found[2])})", text)
-    return fold(text).translate(_SYMBOLS).strip()
+    text = _FRACTION_AS_DIVISOR.sub(r"÷ (\1)", fold(text))
+    return text.translate(_SYMBOLS).strip()
 
 
 def tokenise(text: str) -> list[str]:
@@ -74,6 +76,8 @@ def tokenise(text: str) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise ToolError(f"The expression is over the limit of {MAX_LENGTH:,} characters. Split it.")
     text = re.sub(r"\b(?:math|np|numpy|sympy)\.", "", normalise(text))
+    if re.search(r" / \d+/\d", text):
+        raise ToolError("A form like a / b/c is ambiguous. Write a/(b/c) or (a/b)/c.")
     tokens = []
     for found in _TOKEN.finditer(text):
         if found.lastgroup == "stray":
