@@ -8,6 +8,7 @@ searched for two paths that part and meet again while they read the same text.
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any, Literal
 
@@ -29,15 +30,30 @@ class _TooComplex(Exception):
 
 def exponential(pattern: str) -> Literal["yes", "maybe", "no"]:
     r"""`maybe` if only a guard such as `\b` stands in the way, or if there is too much to check."""
+    if not re.search(r"\)\s*[*+{]", pattern):  # no group is repeated
+        return "no"
     tree = _parser.parse(compile_pattern(pattern).pattern, re.IGNORECASE)
-    for guards_hold in (True, False):
-        try:
-            _Graph(tree, guards_hold).sequence(tree)
-        except _Ambiguous:
-            return "yes" if guards_hold else "maybe"
-        except (_TooComplex, RecursionError):
-            return "maybe"
-    return "no"
+    try:
+        if not _is_ambiguous(tree, guards_hold=False):
+            return "no"
+        return "yes" if _is_ambiguous(tree, guards_hold=True) else "maybe"
+    except (_TooComplex, RecursionError):
+        return "maybe"
+
+
+def _is_ambiguous(tree: Any, *, guards_hold: bool) -> bool:
+    try:
+        _Graph(tree, guards_hold).sequence(tree)
+    except _Ambiguous:
+        return True
+    return False
+
+
+@lru_cache(maxsize=1_000)
+def _matching(operator: Any, argument: Any, samples: str) -> frozenset[str]:
+    """The samples that one character of a pattern, such as `[a-f]`, matches."""
+    alone = _parser.SubPattern(_parser.State(), [(operator, argument)])
+    return frozenset(_compiler.compile(alone, re.IGNORECASE | re.UNICODE).findall(samples))
 
 
 @dataclass(frozen=True)
@@ -53,12 +69,11 @@ class _Graph:
     """A position for each character of the pattern, and the ways from one to the next."""
 
     def __init__(self, tree: Any, guards_hold: bool) -> None:
-        self.state = tree.state
         self.guards_hold = guards_hold
         # If two classes overlap, they share a sample or a character that the pattern names.
         codes = {int(code) for code in re.findall(r"\d+", str(tree))}
         self.samples = _SAMPLES + "".join(chr(code) for code in codes if 128 <= code <= 0x10FFFF)
-        self.reads: list[frozenset[str]] = []
+        self.reads: list[tuple[Any, Any]] = []
         self.follows: list[Counter[int]] = []
         self.steps = 0
 
@@ -90,8 +105,7 @@ class _Graph:
 
     def character(self, operator: Any, argument: Any) -> _Piece:
         self.spend(50)
-        alone = _parser.SubPattern(self.state, [(operator, argument)])
-        self.reads.append(frozenset(filter(_compiler.compile(alone).match, self.samples)))
+        self.reads.append((operator, tuple(argument) if isinstance(argument, list) else argument))
         self.follows.append(Counter())
         position = Counter([len(self.reads) - 1])
         return _Piece(0, position, position)
@@ -128,6 +142,7 @@ class _Graph:
 
     def check(self, loop: range) -> None:
         """Walk two paths in step from each position, and object if they part and meet again."""
+        reads = {position: _matching(*self.reads[position], self.samples) for position in loop}
         waiting = [(position, position) for position in loop]
         seen = set(waiting)
         while waiting:
@@ -137,7 +152,7 @@ class _Graph:
                 for y in self.follows[b]:
                     if x == y and (a != b or ways > 1):
                         raise _Ambiguous
-                    if (x, y) not in seen and not self.reads[x].isdisjoint(self.reads[y]):
+                    if (x, y) not in seen and not reads[x].isdisjoint(reads[y]):
                         seen.add((x, y))
                         waiting.append((x, y))
 

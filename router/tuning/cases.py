@@ -45,7 +45,7 @@ def read_cases(path: Path | str) -> list[Case]:
         query, route = _field(record, "query", where), _field(record, "route", where).strip()
         if not query.strip():
             raise InputError(f"{where}: The query is empty. Fill it in, or remove the case.")
-        cases.append(Case(query.strip(), None if route.casefold() in _ABSTAIN else route, where))
+        cases.append(Case(query.strip(), None if fold(route) in _ABSTAIN else route, where))
     if not cases:
         raise InputError(f"{path} has no cases. Add some, each with a 'query' and a 'route'.")
     return cases
@@ -65,10 +65,12 @@ def _rows(path: Path) -> Iterator[Row]:
     first = text.lstrip().partition("\n")[0].strip()
     if suffix in (".csv", ".tsv"):
         return _table(text, path)
-    if first.startswith("{") and (first.endswith("}") or suffix == ".jsonl"):
-        is_wrapped = re.search(r'"cases"\s*:\s*\[', first)
-        return _document(text, path) if is_wrapped else _json_lines(text, path)
-    if suffix in (".json", ".jsonl", ".yaml", ".yml") or not _header(text.split("\n")):
+    # JSON and JSON Lines often get each other's suffix, so the first line decides.
+    if first.startswith("[") or first == "{" or re.search(r'"cases"\s*:\s*\[', first):
+        return _document(text, path)
+    if suffix == ".jsonl" or re.fullmatch(r"\{.*\}", first):
+        return _json_lines(text, path)
+    if suffix in (".json", ".yaml", ".yml") or not _header(text.split("\n")):
         return _document(text, path)
     return _table(text, path)
 

@@ -8,7 +8,7 @@ from common.errors import InputError, unknown
 from router.decision import Candidate, Decision
 from router.engine import Router
 from router.routes import RouteTable
-from router.text import phrase
+from router.text import fold, phrase
 from router.tuning.cases import Case
 from router.tuning.findings import Finding
 
@@ -46,10 +46,10 @@ def run_trials(router: Router, cases: Iterable[Case]) -> list[Trial]:
     """Each case's route is respelt as the table has it, so that names can be compared."""
     routes = router.table.candidates
     names: dict[str, str | None] = {"abstain": None}
-    names |= {route.name.strip().casefold(): route.name for route in routes}
+    names |= {fold(route.name).strip(): route.name for route in routes}
     trials = []
     for case in cases:
-        key = "abstain" if case.route is None else case.route.strip().casefold()
+        key = "abstain" if case.route is None else fold(case.route).strip()
         if key not in names:
             problem = unknown("route", str(case.route), (route.name for route in routes))
             raise InputError(f"{case.where or 'A case'}: {problem} For none, write null.")
