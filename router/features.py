@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 
-from router.text import BREAKS, STOP_WORDS
+from router.text import BREAKS, STOP_WORDS, unspaced
 
 NUMBER = "0"
 LENGTHS = (1.0, 0.5, 1.0)  # of the blocks: terms, companions, pieces
@@ -28,9 +28,12 @@ def companions(stems: Sequence[str]) -> set[str]:
 
 
 def pieces(word: str) -> set[str]:
-    """Runs of 2 to 4 letters, which let a misspelt or derived word count for something."""
+    """Runs of 2 to 4 letters, which let a misspelt or derived word count for something.
+
+    A CJK character is its own piece: unlike most of its pairs, it has probably been seen before.
+    """
     if len(word) == 1:
-        return set()
+        return {"~" + word} if unspaced(word) else set()
     marked = f"<{word[:30]}>"
     return {"~" + marked[i : i + n] for n in (2, 3, 4) for i in range(len(marked) - n + 1)}
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from router.decision import Tier
-from router.patterns import compile_pattern
+from router.patterns import searcher
 from router.routes import Route
 from router.text import BREAKS, STOP_WORDS, fold, phrase, stem, unspaced, words
 
@@ -86,7 +86,7 @@ class Keywords:
                 self._templates[phrase(text)].setdefault(route.name, text)
             for text in dict.fromkeys(route.patterns):
                 patterns[text].append(route.name)
-        self._patterns = [(compile_pattern(text), names) for text, names in patterns.items()]
+        self._patterns = [(searcher(text), names) for text, names in patterns.items()]
         self._phrases = _Phrases(iter([*self._holders, *self._exclusions]))
         self._loose = self._index_loose_triggers()
         self._by_pair: dict[Phrase, list[Phrase]] = defaultdict(list)
@@ -109,8 +109,8 @@ class Keywords:
 
     def _match_patterns(self, folded: str) -> list[Match]:
         matches = []
-        for pattern, names in self._patterns:
-            if (found := pattern.search(folded)) and found[0]:
+        for search, names in self._patterns:
+            if (found := search(folded)) and found[0]:
                 text = found.groupdict().get("evidence") or found[0].strip()
                 score = WEIGHTS["pattern"] * idf(len(names), self._size)
                 matches += [Match(score, "pattern", text[:MAX_EVIDENCE], name) for name in names]

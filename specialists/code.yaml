@@ -12,7 +12,7 @@ triggers: [
   ruby on rails, rstudio, c语言, go语言, r语言, 汇编语言,
   # Programming itself
   programming language, source code, code snippet, code review, this code, my code, following code,
-  write code, sample code, pseudocode, codebase, coding, debug, debugger, refactor, compiler,
+  write code, sample code, pseudocode, codebase, debug, debugger, refactor, compiler,
   compile error, syntax error, runtime error, stack trace, traceback, segfault, segmentation fault,
   null pointer, memory leak, stack overflow, race condition, unit test, integration test,
   object-oriented, oop, design pattern, dependency injection, singleton, polymorphism, subclass,
@@ -25,7 +25,8 @@ triggers: [
   regex, regexp, regular expression, serialize, deserialize, boolean, bitwise, int, str, bool,
   datetime, timestamp, unicode, utf-8, ascii, base64, uuid, md5, sha256, checksum, whitespace,
   newline, delimiter, concatenate, alphanumeric, camelcase,
-  编程, 代码, 源码, 写程序, 个程序, 段程序, 程序实现, 写函数, 写个函数, 写一个函数, 该函数, 这个函数,
+  编程, 代码, 三栏布局, 两栏布局, 弹性布局, 页面布局, 子元素, 父元素, 移动端, 服务端, 懒加载, 预加载,
+  源码, 写程序, 个程序, 段程序, 程序实现, 写函数, 写个函数, 写一个函数, 该函数, 这个函数,
   回调, 构造函数, 箭头函数, 匿名函数, 高阶函数, 虚函数, 递归, 闭包, 作用域, 全局变量, 局部变量,
   环境变量, 变量名, 返回值, 数据类型, 布尔值, 浮点数, 空指针, 内存泄漏, 内存泄露, 垃圾回收机制,
   面向对象, 设计模式, 单例, 多态, 泛型, 抽象类, 父类, 实例化, 装饰器, 迭代器, 序列化, 正则, 多线程,
@@ -33,15 +34,16 @@ triggers: [
   浅拷贝, 时间戳, 位运算, 死循环, 依赖注入,
   # Data structures and algorithms
   data structure, linked list, nested list, list comprehension, tuple, dict, hashmap, hash map,
-  hash table, hashset, arraylist, deque, priority queue, binary tree, binary search, trie, subarray,
+  hash table, hashset, arraylist, deque, priority queue, binary tree, binary search, prefix tree,
+  subarray,
   substring, sublist, an array, the array, given array, 2d array, byte array, given string,
   empty string, input string, quicksort, quick sort, merge sort, bubble sort, insertion sort,
   heap sort, sorting algorithm, dynamic programming, memoization, recursion, recursively,
   depth-first, breadth-first, dfs, bfs, dijkstra, topological sort, time complexity,
   space complexity, big o, lru, leetcode, fizzbuzz,
-  数据结构, 数组, 字符串, 子串, 元组, 链表, 哈希, 二叉树, 红黑树, 堆栈, 优先队列, 键值, 遍历,
+  数据结构, 数组, 字符串, 子串, 链表, 哈希, 二叉树, 红黑树, 堆栈, 优先队列, 键值, 遍历,
   排序算法, 快速排序, 冒泡排序, 归并排序, 插入排序, 堆排序, 二分查找, 动态规划, 贪心算法, 深度优先,
-  广度优先, 时间复杂度, 空间复杂度, 力扣, 空列表, 整数列表,
+  广度优先, 时间复杂度, 空间复杂度, 力扣, 空列表,
   # The web
   html, xhtml, css, scss, dom, ajax, jquery, reactjs, react native, react component, react hook,
   usestate, useeffect, jsx, redux, vue, vuejs, vuex, angularjs, svelte, next.js, nextjs, nuxt,
@@ -79,8 +81,9 @@ patterns:
   # Asking for code
   - '(?:write|create|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm)\b'
   - '(?:写|实现|封装)[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|(?:写|实现|封装)一?个(?:方法|函数|算法|类(?![似比]))'
+  - '(?:python|java|c\+\+|c语言|js|javascript) ?(?:代码|程序|函数|实现|写|编写)'
   # Code as it is typed: `quoted`, a call(), an object.method(…), a snake_case name
-  - '`[^`\n]{1,80}`'
+  - '```|`(?<!``)[^`\n]{1,80}`(?!`)'
   - '(?<![\w.])[a-z_][a-z0-9_.]{1,40}(?:\(\)|\.[a-z_]{2,30}\(|_[a-z]{2,30}\b(?!@))'
   - '===|!==|&&|::[a-z]|</[a-z]{1,12}>|#include|\$\{|\$\([a-z]'
   - 'select (?:\*|count\(|distinct )|insert into \w{1,40} ?(?:\(|values)|create table|def \w{1,40}\('
@@ -92,7 +95,7 @@ patterns:
 not_for: [
   monty python, ball python, pet python, burmese python, reticulated python, a python eat,
   do pythons eat, do pythons live, pythons venomous, island of java, java island, java sea,
-  cup of java, to java indonesia, birthday bash, medical coding, color coding, an array of colors,
+  cup of java, to java indonesia, birthday bash, an array of colors,
   信用代码, 股票代码, 机构代码, 邮政代码,
 ]
 
@@ -133,6 +136,10 @@ examples:
   - initialize a matrix of zeros
   - escape quotes and backslashes in a string literal
   - cast a double to a long
+  - convert epoch seconds to a time format
+  - sort a list in reverse
+  - build a dictionary from keys and values
+  - remove an item from a list by index
   # Language questions
   - what is the difference between a class and an interface
   - difference between let, const and var
@@ -167,6 +174,9 @@ examples:
   - is Rust faster than Go
   - how do I learn to code
   - best programming books for a beginner
+  - I am new to coding, where do I start
+  - show me the code
+  - can you code this up
   # Errors and debugging
   - why does my program crash
   - fix this bug
@@ -336,6 +346,19 @@ examples:
   - window 和 document 对象有哪些常用方法
   - 举例说明 map、filter、reduce 和 bind 的运用场景
   - node 如何创建服务和处理流
+  - H5 页面在手机上怎么适配不同的屏幕
+  - 小程序和原生 app 的开发有什么不同
+  - 元素的宽度、高度、内边距和透明度怎么设置
+  - 固定在页面顶部或底部的导航栏布局怎么写
+  - 本地存储和离线缓存的机制是什么
+  - 长列表滚动卡顿，有什么优化方案
+  - 如何禁止页面缩放、复制和右键菜单
+  - 标签可以嵌套吗，什么是语义化
+  - 网站的字体、图标和图片格式怎么选择
+  - 客户端和服务器之间如何保持长连接
+  - 说说你对模块化、组件化和工程化的理解
+  - 什么是变量提升和严格模式
+  - 层叠顺序和样式的优先级是怎么计算的
   # 后端、数据和运维
   - 查询表中重复的记录
   - 两张表关联后按字段分组统计
@@ -372,3 +395,5 @@ examples:
   - 写一个函数计算斐波那契数列的第 n 项
   - 编写程序输出九九乘法表，并计算三角形的面积
   - 将十进制数转换成二进制表示并返回结果
+  - 返回一个元组，包含整数列表中所有元素的和与积
+  - 常用的加密算法和压缩算法有哪些

@@ -98,6 +98,71 @@ examples:
   - my girlfriend is angry with me, what should I do
   - what is the best way to learn a language
   - recommend a good book or movie
+  # Essays, explanations and role play: long, abstract wording that is not technical
+  - Discuss the economic and cultural consequences of globalization, using specific examples.
+  - Explain the process by which mountains are formed and how erosion changes the landscape over time.
+  - Describe the structure and function of a cell, including its most important components.
+  - What factors contribute to the development of cities, and how do they differ between regions?
+  - Analyze the relationship between education and social mobility in developing countries.
+  - What are the potential advantages and disadvantages of switching to renewable energy sources?
+  - How can communities reduce pollution and protect the environment for future generations?
+  - Why do some people prefer reading printed books instead of using electronic devices?
+  - How can you tell whether a source of information is reliable or biased?
+  - What strategies are most effective for improving communication and critical thinking skills?
+  - Evaluate the arguments for and against a universal basic income, then state your conclusion.
+  - Compare and contrast two political systems, considering their principles and historical context.
+  - How has technology changed the way we interact, and what challenges does automation create?
+  - What role do central banks and government regulation play during a financial crisis?
+  - Outline the key events that led to the French Revolution and explain their significance.
+  - How would the world be different if electricity had been discovered a thousand years earlier?
+  - Identify the main themes, symbols and characters in this novel and interpret the ending.
+  - Summarize the theory of evolution and the evidence that supports it for a general audience.
+  - What are the basic concepts of quantum physics, and what are its practical applications?
+  - Explain how the immune system recognizes and responds to an infection.
+  - Describe the chemical reaction that occurs when metal is exposed to oxygen and water.
+  - What customs and traditions should visitors be aware of when attending a ceremony abroad?
+  - Write a persuasive essay with an introduction, three supporting paragraphs and a conclusion.
+  - Write a detailed review of a restaurant, describing the atmosphere, the service and the dishes.
+  - Compose a speech for my best friend's wedding that is funny, warm and not too long.
+  - Create an engaging opening scene for a fantasy novel, using descriptive and imaginative language.
+  - Generate a list of creative names and catchy titles for a podcast about history.
+  - Draft a polite, professional message to a customer apologizing for the delayed delivery.
+  - Prepare an outline for a presentation on marketing strategy for a small business.
+  - Design a weekly study schedule and some classroom activities for primary school students.
+  - Edit the following text to make it clearer and more concise while keeping the original meaning.
+  - Given the passage below, answer the question and provide a brief explanation.
+  - Read the following statement and determine whether it is a fact or an opinion.
+  - Your task is to suggest an appropriate headline for the given news report.
+  - Convert this sentence into the passive voice and replace the adjectives with synonyms.
+  - Act as a travel guide and recommend attractions, local experiences and places to stay.
+  - Take on the role of a medieval knight. Respond to my questions the way that character would.
+  - As a doctor, how would you explain the importance of nutrition and exercise to a patient?
+  - Brainstorm several innovative solutions for making public spaces safer and more accessible.
+  - Provide step by step instructions for building a wooden shelf using simple tools.
+  - Write a dialogue between two strangers who meet while waiting for a bus.
+  - Write a letter to the city council requesting more parks, and format it formally.
+  - Name three elements of a successful advertising campaign and give an example of each.
+  # Trivia, as people type it into a search box
+  - who sang the theme song of that film
+  - who plays the main character in the series
+  - when was the first version of the telephone released
+  - where was the last winter olympics held
+  - where does the river Nile start and end
+  - what type of animal is a platypus
+  - what is the name of the longest bridge in the world
+  - what is the origin of the term blue moon
+  - which state has the highest number of national parks
+  - how many players are on a rugby team
+  - how many episodes are in season 2
+  - how many times has Brazil won the title
+  - how many points did he score in the 2016 final
+  - what are the rules of chess
+  - what is the value of an old silver coin
+  - is a tomato a fruit or a vegetable
+  - tell me about the history of jazz
+  - do you know anything about dinosaurs
+  - I want to know more about black holes
+  - can you give me some information on volcanoes
   # Home, devices and media
   - turn off the kitchen lights
   - set the thermostat to 70 degrees
@@ -132,6 +197,23 @@ examples:
   - how do I install a ceiling fan
   - when should I change the oil and check the tire pressure in my car
   - how often should I water my plants
+  - I want to hear the latest album by my favourite band
+  - I would like to watch a comedy tonight
+  - put on some music from 1985
+  - skip to the next track and shuffle the list
+  - give this story a rating of two out of five
+  - I'd score that movie 3 points
+  - open the camera app and take a photo
+  - connect to my bluetooth speaker
+  - start the vacuum cleaner and lock the front door
+  - delete all my alarms and reminders
+  - create a new event for Friday and invite my contacts
+  - read my notes and tell me the current status of my delivery
+  - post a tweet and update my profile picture
+  - order a pizza and call me a taxi
+  - where am I, and share my current location
+  - my printer is not working
+  - how do I unlock my account and change my username
   # Food, health, weather and travel
   - what will the weather be like tomorrow
   - what is the chance of rain in 2 hours
@@ -157,6 +239,21 @@ examples:
   - how long will it take to get to work in this traffic
   - what time does the train leave
   - I want to rent a car
+  - will it be cold, cloudy or windy in Ohio next Monday
+  - what are the current conditions and the forecast for the national park
+  - reserve a table near the window at a steakhouse for a party of six
+  - I need to make a dinner reservation, or change the one I have
+  - find a cafe nearby that serves breakfast
+  - what are the nutrition facts for a cup of rice
+  - which ingredients do I need, and can I substitute honey for sugar
+  - how many minutes should I boil pasta
+  - I need to see a dentist, can I get an appointment
+  - what are the symptoms and side effects of this medicine
+  - am I allowed to bring liquids on the plane
+  - how do I apply for a passport before I visit another country
+  - is it safe to travel to Egypt, and do I need vaccinations
+  - what is the status of my flight and when does it land
+  - give me directions to the airport
   # Money, shopping and law
   - what is the balance of my checking account
   - transfer 200 dollars to my savings
@@ -181,6 +278,20 @@ examples:
   - is it legal to record a call
   - how do I contest a parking ticket
   - how do I make a will
+  - what is the conversion between euros and yen today
+  - I am going abroad, will my card work there
+  - I was charged a fee twice for a cash withdrawal at the ATM
+  - my transfer is still pending and the top up failed
+  - I lost my debit card, please freeze it and send a new one
+  - how do I change my PIN and verify my identity
+  - what is the minimum payment and the limit on my account
+  - how do I apply for a loan, and am I eligible
+  - how many reward points do I have
+  - order more checks and tell me my routing number
+  - how do I cancel my subscription or upgrade my plan
+  - I want to complain to customer service about a damaged item
+  - what happens if I am arrested, and do I need a lawyer
+  - how do I register a trademark or start a company
   # Words that specialists use, in their everyday sense
   - leave me alone
   - leave a message for the doctor
@@ -261,6 +372,25 @@ examples:
   - 这部电影的导演和主演是谁
   - 这个游戏怎么玩，有什么攻略
   - 昨晚的足球比赛比分是多少
+  - 如果没有太阳，地球会发生什么变化
+  - 如何培养良好的阅读习惯
+  - 怎样使用洗衣机和微波炉
+  - 描述一下水循环的过程
+  - 分析这个历史事件的原因和结果
+  - 比较中西方文化的不同之处
+  - 简述光合作用的基本概念
+  - 请解释一下量子力学和相对论
+  - 企业如何制定营销策略，提升用户体验
+  - 环境污染有哪些解决方案，需要注意什么
+  - 你认为什么样的人生是有意义的，说说你的理由
+  - 你喜欢哪种音乐风格
+  - 人的正常体温和血压是多少
+  - 一个人每天应该喝多少水，睡几个小时
+  - 姚明有多高，他是哪里人
+  - 这句诗的下一句是什么
+  - 猫为什么喜欢晒太阳
+  - 铁和木头哪个更重，为什么船不会沉
+  - 高考志愿怎么填，哪个大学的专业比较好
   # 写作和文字处理
   - 写一首关于春天的诗
   - 写一篇 800 字的作文，题目是我的家乡
@@ -283,6 +413,16 @@ examples:
   - 请假设你是一名导游，向游客介绍景点
   - 给出一些提高学习和工作效率的建议
   - 设计一个调查问卷，提出几个创意
+  - 给定一段文字，请输出它的主题类别
+  - 阅读下面的短文，找出其中的主要观点和人物
+  - 根据以下信息，写一段产品介绍，要求语言生动，不少于 200 字
+  - 他 1985 年出生于杭州，2007 年大学毕业，先后获得 3 项大奖。请问他出生在哪里
+  - 会议于 5 月 12 日在北京举行，来自 30 多个国家的代表参加。请提取时间和地点
+  - 研究人员表示，这项技术可以应用于医疗、教育和交通等多个领域，未来市场前景广阔
+  - 用这几个词造句，并写出近义词和反义词
+  - 续写这个故事，加一段两个人的对话
+  - 扮演一位老师，和我聊聊天
+  - 写一份演讲稿和一段生日祝福语
   # 生活
   - 明天会下雨吗，气温多少度
   - 现在几点了，今天星期几
@@ -307,6 +447,14 @@ examples:
   - 信用卡逾期了怎么办，积分怎么兑换
   - 现在买什么股票和基金好
   - 车险和商业保险怎么买
+  - 在 app 上买的东西怎么退款
+  - 微信密码忘了，账号怎么找回
+  - 帮我查一下附近有什么好吃的
+  - 来一首周杰伦的歌，声音大一点
+  - 我想看电视剧，换到新闻频道
+  - 给我念一下今天的星座运势
+  - 提醒我下午三点开会
+  - 装修房子应该选什么颜色和材料
   # 与劳动无关的法律问题
   - 想离婚对方不同意，孩子和财产怎么分
   - 婚前买的房子算夫妻共同财产吗，彩礼能要回来吗
@@ -336,3 +484,17 @@ examples:
   - 在医院手术出了事故，医院有责任吗
   - 孩子在学校受伤，学校该赔吗
   - 户口迁移和身份证补办的流程
+  - 你好律师，我想咨询一下，这种情况我该怎么办
+  - 请问这样做违法吗，需要承担什么法律责任
+  - 我老公出轨还家暴，我应该怎么维护自己的权益
+  - 没有领结婚证，生的小孩可以上户口吗，抚养权归谁
+  - 我儿子被拘留了，家属可以去看守所见他吗
+  - 家里人赌博欠了很多钱，我有没有义务替他还
+  - 村里占了我家的地和宅基地，一直没有给补偿款
+  - 我爸骑电动车被货车撞伤住院，骨折了，对方不给钱
+  - 别人借我的身份证贷款，现在银行一直找我催收
+  - 我和朋友合伙开店，他把钱拿走了，能要回来吗
+  - 邻居家的狗咬伤了我，他不肯赔
+  - 在网上被人辱骂威胁，可以告他吗
+  - 买的二手车有质量问题，卖家不承认
+  - 老人不愿意把房产给子女，赡养问题怎么处理

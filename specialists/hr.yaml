@@ -22,11 +22,11 @@ triggers: [
   # Pay and expenses
   payroll, payslip, pay slip, paystub, pay stub, paycheck, pay check, paycheque, payday, pay day,
   pay period, pay date, pay raise, pay rise, pay cut, pay grade, pay band, back pay, final pay,
-  take-home pay, gross pay, net pay, equal pay, get paid, my salary, my pay, my wages, my bonus,
+  take-home pay, gross pay, net pay, equal pay, get paid, my salary, my income, my pay, my wages, my bonus,
   salary slip, salary increase, salary review, salary advance, salary sacrifice, salary certificate,
   unpaid wages, annual bonus, signing bonus, referral bonus, direct deposit, w2, w-2, w4, w-4, i-9,
-  p45, p60, paye, t4 slip, form 16, tax withholding, expense report, expense claim, expense policy,
-  reimbursement, reimburse, per diem, rsu, espp, vesting,
+  p45, p60, paye tax, t4 slip, form 16, tax withholding, expense report, expense claim, expense policy,
+  reimbursement, reimburse, per diem, rsu, espp, vesting schedule,
   工资, 薪资, 薪酬, 薪水, 底薪, 发薪, 加薪, 涨薪, 调薪, 降薪, 欠薪, 讨薪, 十三薪, 年终奖, 绩效, 提成,
   津贴, 餐补, 房补, 高温补贴, 差旅费, 报销流程, 报销单, 费用报销, 专项附加扣除, 收入证明,
   # Insurance, pensions and benefits
@@ -48,9 +48,10 @@ triggers: [
   constructive dismissal, non-compete, noncompete, performance review, performance appraisal,
   performance improvement plan, internal transfer, grievance, disciplinary, workplace harassment,
   sexual harassment, reasonable accommodation, whistleblower, visa sponsorship, union dues,
-  人力资源, 人事部, 员工手册, 劳动合同, 劳务合同, 用工合同, 劳动法, 劳动关系, 劳动仲裁, 劳动争议,
-  劳动纠纷, 劳动局, 劳动监察, 劳动者, 用人单位, 劳务派遣, 入职, 试用期, 转正, 调岗, 转岗, 待岗, 离职,
+  人力资源, 人事部, 员工手册, 劳动合同, 用工合同, 劳动法, 劳动关系, 劳动仲裁, 劳动争议,
+  劳动纠纷, 劳动局, 劳动监察, 劳动者, 用人单位, 入职, 试用期, 转正, 调岗, 转岗, 待岗, 离职,
   辞职, 辞工, 辞退, 解雇, 被开除, 裁员, 经济补偿金, 竞业, 在职证明, 三方协议, 农民工,
+  包工头, 工钱, 暑假工, 寒假工, 临时工, 学徒工, 特殊工种, 提前退休, 因工, 工亡, 生育险, 无固定期限, 劳务,
 ]
 
 not_for: [请假设, 请假装, 请假扮, 请假定, 请假想, 进入职场, payday loan, paternity test, 离婚, 抚养费]
@@ -76,6 +77,13 @@ examples:
   - am I paid while on jury duty
   - is the office closed on public holidays
   - my manager rejected my holiday request
+  - I'd like to schedule some vacation at work
+  - check whether my vacation was accepted
+  - how many days have I taken off this year
+  - how many work days have I missed
+  - what is the rule on taking leave during probation
+  - what types of leave are employees entitled to
+  - can I buy, sell or cash out extra leave
   # Hours and attendance
   - what are our working hours
   - can I work from home two days a week
@@ -109,6 +117,13 @@ examples:
   - how do I claim expenses for a business trip
   - does the company cover mileage, meals and relocation
   - when do my stock options vest
+  - what is my current annual salary
+  - how much money does my job bring in
+  - when did my last check come and when is the next one due
+  - is there a cost of living increase in pay this year
+  - how are salaries, increments and allowances decided
+  - can I get an advance or a loan from the company
+  - my tax code at work looks wrong
   # Benefits
   - what benefits do employees get
   - what does my health insurance cover
@@ -126,6 +141,12 @@ examples:
   - is there a training budget or tuition assistance
   - do staff get a gym, childcare or commuter allowance
   - are interns and contractors entitled to perks
+  - what are my health benefits
+  - which healthcare provider and plan do I have
+  - I need to sign up for new insurance
+  - how do I change my insurance
+  - when does my coverage start as a new joiner
+  - does the company offer counselling or a wellness program
   # Joining, conduct and leaving
   - who do I speak to in HR
   - I have a question for HR
@@ -156,6 +177,16 @@ examples:
   - I need a reference letter from the company
   - can an employer terminate an employee for joining a union
   - what is the retirement age for staff
+  - what are an employee's rights during a restructuring
+  - what is the company's policy on smoking, alcohol and social media in the workplace
+  - can employees date a colleague or hire a relative
+  - how do I see my personnel file
+  - who approves my requests when my line manager is away
+  - is my position exempt or non-exempt, permanent or temporary
+  - how do I report an unsafe workplace or an ethics violation
+  - are there career development and mentoring opportunities for staff
+  - do I have to return my laptop on my last working day
+  - what is the procedure for recruiting and interviewing a candidate for my team
 
   # 休假和考勤
   - 我想休假
@@ -174,6 +205,12 @@ examples:
   - 周末加班需要领导审批吗
   - 每天工作十二个小时没有休息日合法吗
   - 夜班有没有补助
+  - 公司要求我们天天加班，不加就扣钱
+  - 单位安排保安连上 24 小时的班，合理吗
+  - 厂里停产放假期间有没有生活费
+  - 我是老师，生完孩子可以休多久
+  - 明天上午想晚点到公司，要跟主管说吗
+  - 外勤和出差申请在哪里提交
   # 薪酬和报销
   - 这个月几号发钱
   - 奖金什么时候发，怎么算
@@ -184,6 +221,12 @@ examples:
   - 公司有哪些补贴和福利
   - 员工体检和团建怎么安排
   - 期权什么时候可以行权
+  - 公司随意罚员工的款，可以投诉吗
+  - 给老板打工半年，一分钱都没拿到
+  - 工程完工了，工人的钱一直没有结
+  - 中介介绍进厂，说好的补贴不给了
+  - 店里压了我一个月的钱不发
+  - 试用和实习期间的待遇是多少
   # 保险和退休
   - 单位没给我交保险怎么办
   - 换了城市工作，医保怎么转移
@@ -194,6 +237,13 @@ examples:
   - 在工地干活摔伤，老板不给医药费
   - 在厂里手被机器压伤，鉴定为十级能赔多少
   - 员工在岗位上突发疾病去世，家属有什么待遇
+  - 老板没有给工人买保险，出了事故谁负责
+  - 工作中手指骨折，住院期间的费用由单位出吗
+  - 在车间操作设备时被砸伤，怎么申请认定
+  - 我爸在工厂上班时出了意外，厂方不管
+  - 职工去世后的丧葬费和抚恤金怎么领
+  - 女职工多少岁可以退休，待遇怎么计算
+  - 社会保障卡要单位办还是自己办
   # 入职、合同和离职
   - 新员工报到要带什么材料
   - 合同到期公司不续签有补偿吗
@@ -217,3 +267,11 @@ examples:
   - 被上司骚扰和排挤该找谁
   - 工牌丢了找人事补办吗
   - 公司的规章制度在哪里看
+  - 我在这家公司工作了八年，现在公司要把我开除
+  - 公司解散了，员工应该怎么维护自己的权益
+  - 我在饭店当服务员，老板不让我走
+  - 单位没经过我同意就调整了我的岗位和工作地点
+  - 事业单位的编制人员和合同工有什么区别
+  - 学校安排我们去企业实习，每天干活很久
+  - 生病不能工作，公司要和我解除关系
+  - 同事之间的矛盾可以向公司申诉吗

@@ -46,7 +46,7 @@ triggers: [
 
 patterns:
   # Sums in signs. A minus or a slash needs more, or dates and telephone numbers would count.
-  - '[\d(][\d.,)%!]{0,20} ?(?:[+*×÷^]|\*\*) ?[-(]?\d[\d.]{0,20}(?: ?[-+*/×÷^] ?[\d.]{1,20}){0,8}|[√∫∑∠△≤≥≠π]'
+  - '[\d(][\d.,)%!]{0,20} ?(?:[+*×÷^]|\*\*) ?[-(]?\d[\d.]{0,20}+(?!gb?\b|g[^a-z])(?: ?[-+*/×÷^] ?[\d.]{1,20}){0,8}|[√∫∑∠△≤≥≠π]'
   - '\A(?:what is |what''s |whats |how much is |calculate |compute |evaluate |计算|算一?下)?(?!\d{4}[-/]\d\d?[-/]|\d\d?/\d\d?/\d\d|24/7|9/11|\d{3}-\d{3,4}(?:-|$))(?P<evidence>[-(]{0,3}\d[\d.,]{0,20}\)? ?[-/x] ?[\d(][-\d.,/() ]{0,60})(?:[=?。 ]{0,4}\Z|(?:等于|是|得|=)(?:多少|几))'
   # Sums in words
   - '\d[\d.,]{0,20} ?(?:(?:plus|minus|times|over|mod|(?:%|percent) off?) \$?\d[\d.]{0,20}|squared|cubed|(?:加上?|减去?|乘|除) ?\d|的(?:平方|立方))'
@@ -56,13 +56,14 @@ patterns:
   - '[\dxyz)] ?[-+] ?\d{0,6}[a-z]?\)? ?[=<>] ?-?\d|\d[xyz] ?[-+=] ?\d|[a-z)]\^[\d{(n]|[fg]\(x\)|y ?= ?-?\d{0,6}x'
   - '\\(?:d?frac|sqrt|times|div|cdots?|ldots|left|angle|triangle|overline|pi|sum|int|lim|[lg]eq|sin|cos|log|circ)'
   # Two quantities, then a question about a third
-  - '(?s)\A(?>.{0,600}?(?:\d++|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|twice|half|dozen)\b)){2}(?>.{0,600}?(?P<evidence>how (?:many|much|old|far|fast|tall)|what(?: is|''s| was| will be) (?:the|his|her|their) (?:total|sum|average|value|ratio|probability|difference)|what (?:percent|fraction)|calculate|find the (?:total|number|value|sum)))'
-  - '(?s)\A(?>.{0,300}?(?:\d[\d.]*+|[两三四五六七八九十][个只本人天次条张块辆]|一半|倍)){2}(?>.{0,300}?(?P<evidence>多少|几(?![乎率年天]?[了前后])|多[大长远高重](?!时间)|[,。]求(?![助解教])|\( {0,8}\)))'
+  - '(?s)\A(?>.{0,600}?(?:\d++|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|twice|half|dozen|double|triples?|each|every)\b)){2}(?>.{0,600}?(?P<evidence>how (?:many|much|old|far|fast|tall|long (?:will|would|did|does))|what(?: is|''s| was| will be) (?:the|his|her|their) (?:total|sum|average|value|ratio|probability|difference)|what (?:percent|fraction)|calculate|find the (?:total|number|value|sum)))'
+  - '(?s)\A(?>.{0,300}?(?:\d[\d.]*+|[两三四五六七八九十][个只本人天次条张块辆支周分]|一半|倍|平均|每)){2}(?>.{0,300}?(?P<evidence>多少|几(?![乎率年天]?[了前后])|多[大长远高重]|[,。]求(?![助解教])|请计算|\([ ~]{0,12}\)))'
 
 # Legal questions are full of amounts and end in "how much", too.
 not_for: [
   判刑, 量刑, 判多少, 判几年, 判多久, 起诉, 法院, 诉讼, 律师费, 离婚, 抚养费, 赔偿, 拆迁, 违约金,
-  合法, 违法, 犯法, 欠条, 借条, 交警, 伤残, 方程式赛车, 一级方程式,
+  合法, 违法, 犯法, 欠条, 借条, 交警, 伤残, 工伤, 几级, 辞退, 补偿, 仲裁, 怎么办,
+  方程式赛车, 一级方程式,
 ]
 
 examples:
@@ -99,6 +100,12 @@ examples:
   - I need the answer to a sum
   - what does 15 less 8 equal
   - work out the compound interest on 2000 at 5% for 3 years
+  - add nine and nineteen
+  - what is eleven hundred minus forty
+  - split 96 four ways
+  - what is a 15 percent tip on a 60 dollar bill
+  - can you do math
+  - what is the total of 12, 30 and 58
   # Word problems
   - Nora has 14 marbles and gives 5 to her brother. How many does she have left?
   - A baker sells muffins for $3 each. How much does he earn if he sells 48 of them?
@@ -212,6 +219,21 @@ examples:
   - 在路的一边每隔 5 米栽一棵树，两端都栽，至少需要多少棵？
   - 把盐溶在水中，求盐水的浓度
   - 照这样计算，剩下的够用几天？
+  - 一根绳子长 36 米，剪成 4 米一段，要剪多少次？
+  - 学校买来 96 本图书，平均每个班分多少本？
+  - 去年产量是 800 吨，今年比去年增加两成，今年是多少吨？
+  - 停车场里有汽车和三轮车共 20 辆，那么汽车有（ ）辆．
+  - 买 3 支笔和 2 个本子共用 19 元，那么一支笔要（ ）元．
+  - 盒子里有红球和白球各 6 个，至少取出几个才能保证颜色相同？
+  - 从 4 件上衣和 3 条裤子中各选一件，共有（ ）种不同的搭配．
+  - 某年 6 月 1 日是星期三，那么这一年 8 月 1 日是星期几？
+  - 按这样的顺序重复排列下去，第 100 个是什么颜色？
+  - 甲、乙、丙三人中只有一人说了真话，那么第一名是谁？
+  - 全班 45 名同学参加测验，两道题都答对的有多少人？
+  - 如果速度提高 20%，那么所用的时间比原来减少几分钟？
+  - 剩下的正好是用去的 2 倍，原来一共有多少？
+  - 用分层抽样的方法抽取样本，估计总体的频率
+  - 请解答这道数学问题
   # 代数、几何和高等数学
   - 求 x 的值
   - 已知 a、b 为实数且满足条件，则 ab 的最大值为
