@@ -44,7 +44,7 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[Passage]:
     above: list[Block] = []
     bare: Block | None = None
     for block in blocks:
-        if block.level and block.text.strip():
+        if block.level and 0 < len(block.text.strip()) <= _MAX_HEADING_CHARS:
             # A heading with nothing under it may be all that the document says on a matter.
             if bare and bare.level >= block.level:
                 yield Passage(_titles(above[:-1]), bare.text, bare.page)
@@ -58,7 +58,7 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[Passage]:
 
 
 def _titles(headings: Iterable[Block]) -> tuple[str, ...]:
-    return tuple(" ".join(heading.text[:_MAX_HEADING_CHARS].split()) for heading in headings)
+    return tuple(" ".join(heading.text.split()) for heading in headings)
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -102,7 +102,7 @@ def _term(text: str) -> Term:
         return Term(text, 0, {})
     forms = {form: _closeness(form, key) for form in vocabulary.synonyms.get(key, ())}
     if key not in vocabulary.weights and (root := _ROOT.fullmatch(key)):
-        forms[f"{root[1]}*"] = _RELATIVE  # "install" finds "installation", and the reverse
+        forms[f"{root[1]}*"] = _RELATIVE  # "configure" finds "configuration"
     weight = vocabulary.weights.get(key, VAGUE if key.isdigit() and len(key) < 3 else PLAIN)
     return Term(text, weight, {**forms, key: 1})
 

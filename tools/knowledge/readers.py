@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from tools.knowledge.passages import Block
 MAX_DOCUMENT_BYTES = 200_000_000
 
 # A line that only looks like a heading ranks below every real one.
-_GUESSED_LEVEL = 10
+_GUESSED_LEVEL = 20
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n\w[\w-]*:.*?\n---[ \t]*\n", re.DOTALL)
 _SENTENCE_END = tuple(".!?。！？")
 _LIST_ITEM = re.compile(r"[-*•·|]|.*[,;，；、]$|.*[:：\t].")
@@ -57,7 +58,8 @@ def _markdown(path: Path) -> Iterator[Block]:
             continue
         first, last = token.map
         source = "\n".join(lines[first:last])
-        if token.type == "heading_open":
+        # A rule typed straight under a sentence would make that sentence a heading.
+        if token.type == "heading_open" and not re.search(r"[.。]\n *-+$", source):
             block = Block(tokens[number + 1].content.strip("*_ "), int(token.tag[1]))
         elif bold := re.fullmatch(r"\*\*([^*\n]{1,80}?)[:：]?\*\*[:：]?\s*", source):
             block = Block(bold[1], _GUESSED_LEVEL)
@@ -73,7 +75,7 @@ def _markdown(path: Path) -> Iterator[Block]:
 
 def _text(path: Path) -> Iterable[Block]:
     text = _text_of(path)
-    if re.search(r"(?m)^(#{1,6} \S|={3,}\s*$)", text):
+    if re.search(r"(?m)^#{1,6} \S|\S *\n[=-]{3,} *$", text):
         return _markdown(path)
     return _lines(text)
 
@@ -81,17 +83,17 @@ def _text(path: Path) -> Iterable[Block]:
 def _text_of(path: Path) -> str:
     if "\0" in (text := read_text(path)):
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return text
+    # Text pasted from a web page brings no-break spaces, which would hide its headings.
+    return "\n".join(line.rstrip() for line in text.replace("\xa0", " ").split("\n"))
 
 
 def _lines(text: str) -> Iterator[Block]:
     """Without markup, a heading is a short line that stands between sentences."""
-    between = True
-    for line in text.split("\n"):
+    for previous, line in pairwise(["", *text.split("\n")]):
         title = line.strip().rstrip(":：")
+        between = not previous.strip() or previous.rstrip().endswith(_SENTENCE_END)
         heading = between and _looks_like_heading(title)
         yield Block(title, _GUESSED_LEVEL) if heading else Block(line)
-        between = heading or not title or title.endswith(_SENTENCE_END)
 
 
 def _looks_like_heading(line: str) -> bool:
@@ -130,7 +132,9 @@ def _word(path: Path) -> Iterator[Block]:
         if element.tag.endswith("}tbl"):
             block = Block(_table_text(Table(element, document)))
         else:
-            block = _word_paragraph(element, levels.get(element.style, 0))
+            block = _word_paragraph(
+                element, _outline_level(element) or levels.get(element.style, 0)
+            )
         empty = empty and not block.text.strip()
         yield block
     if empty:
@@ -140,11 +144,16 @@ def _word(path: Path) -> Iterator[Block]:
 def _style_level(style: Any) -> int:
     if style.name == "Title":
         return 1
-    outline = style.element.xpath("w:pPr/w:outlineLvl[@w:val < 9]/@w:val")
-    if outline:
-        return int(outline[0]) + 2
+    if numbered := re.fullmatch(r"heading (\d)", style.name or "", re.IGNORECASE):
+        return int(numbered[1]) + 1
     base = getattr(style, "base_style", None)
-    return _style_level(base) if base and style.name != "TOC Heading" else 0
+    return _outline_level(style.element) or (_style_level(base) if base else 0)
+
+
+def _outline_level(element: Any) -> int:
+    """Word counts these from 0, and 9 is body text. Our level 1 is the title."""
+    found = element.xpath("w:pPr/w:outlineLvl[@w:val < 9]/@w:val")
+    return int(found[0]) + 2 if found else 0
 
 
 def _word_paragraph(paragraph: Any, level: int) -> Block:
