@@ -28,6 +28,7 @@ from cli.app import App
 from cli.questions import Approver
 from common.errors import FrontdeskError
 from router.decision import Decision
+from tools.calling import within
 
 _READ_ONLY = ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -121,6 +122,12 @@ def _ask_tool(app: App) -> Callable[[str], Answered]:
         return Answered(**turn.to_dict(), notices=notices)
 
     return ask
+
+
+def serve_stdio(server: MCPServer) -> None:
+    """Serve until the input ends, or until interrupted."""
+    # The SDK cannot give up a read of stdin, so it gets a thread that a signal can leave behind.
+    within(threading.TIMEOUT_MAX, server.run)
 
 
 def serve_http(

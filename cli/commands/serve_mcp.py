@@ -37,11 +37,11 @@ def serve_mcp(app: App, allow_ask: bool, http: bool, host: str | None, port: int
     token = _token(host) if http else ""
     if find_spec("mcp") is None:
         raise missing_extra("serve-mcp", "mcp")
-    from cli.mcp_server import build_server, serve_http
+    from cli.mcp_server import build_server, serve_http, serve_stdio
 
     server = build_server(app, allow_ask)
     if not http:
-        server.run()
+        serve_stdio(server)
         return
     with _listen(host, 8000 if port is None else port) as listener:
         name = f"[{host}]" if ":" in host else host
