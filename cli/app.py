@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agents import SpecialistAgent
 from agents.assistant import Assistant, Responder
@@ -11,15 +12,20 @@ from agents.dispatch.rules import registered
 from agents.dispatch.understanding import Interpreter
 from agents.models.registry import Models
 from cli import questions, terminal
+from cli.learned import with_learned
 from cli.settings import Settings, home_folder, read_settings
 from common.errors import FrontdeskError, InputError, unknown
 from router import Router
+from router.history.overlay import Overlay
 from router.history.store import History
 from router.routes import RouteTable, read_table
 from specialists.loader.catalog import Catalog, discover
 from specialists.loader.classes import load_classes
 from tools.knowledge import Knowledge
 from tools.mcp_client import McpServers
+
+if TYPE_CHECKING:
+    from cli.workflows.wiring import Workflows
 
 
 class App(ExitStack):
@@ -42,6 +48,7 @@ class App(ExitStack):
         self.debug = debug
         self.approver = questions.Approver()
         self.history = History(self.home / "history.db")
+        self.overlay = Overlay(self.home / "learned.yaml")
         self.chats = ChatStore(self.home / "chats.db")
         self._settings_are_optional = config is None
 
@@ -63,7 +70,17 @@ class App(ExitStack):
             return read_table(self.routes_file)
         for problem in self.catalog.problems:
             terminal.warn(f"Skipped {problem}")
-        return RouteTable(tuple(self.catalog.routes.values()), self.settings.gates)
+        try:
+            learned = self.overlay.read()
+        except InputError as error:
+            terminal.warn(f"Skipped {error}")
+            learned = RouteTable(())
+        return self.routes_with(learned)
+
+    def routes_with(self, learned: RouteTable) -> RouteTable:
+        workflows = self.workflows.routes() if self.has_workflows else []
+        own = RouteTable((*self.catalog.routes.values(), *workflows), self.settings.gates)
+        return with_learned(own, learned, self.catalog.modules)
 
     @cached_property
     def router(self) -> Router:
@@ -118,10 +135,21 @@ class App(ExitStack):
             agent.toolboxes.append(partial(file_tools, own.files))
         return agent
 
+    @property
+    def has_workflows(self) -> bool:
+        """Without the folder, no turn pays for importing the package."""
+        return (self.home / "workflows").is_dir()
+
+    @cached_property
+    def workflows(self) -> "Workflows":
+        from cli.workflows.wiring import Workflows
+
+        return Workflows(self)
+
     @cached_property
     def responders(self) -> dict[str, Responder]:
         """All that can answer a query: the whitelist."""
-        return dict(self.specialists)
+        return {**self.specialists, **(self.workflows.responders() if self.has_workflows else {})}
 
     def assistant(self, chat: Chat, *, may_interrupt: bool = True) -> Assistant:
         interpreter = None
@@ -161,7 +189,7 @@ class App(ExitStack):
         """Read every file anew. If the settings or routes no longer load, nothing changes."""
         before = dict(vars(self))
         self._forget("settings", "catalog", "route_table", "router")
-        self._forget("classes", "specialists", "responders")
+        self._forget("classes", "specialists", "workflows", "responders")
         try:
             old, new = before["settings"], self.settings
             if (old.models, old.default_model) != (new.models, new.default_model):

@@ -1,12 +1,20 @@
 """The SQLite file that holds each routing decision and each correction."""
 
 import json
+import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
-from common.database import Database
+from common.database import Database, StoreError
 from router.decision import Candidate
+from router.routes import GENERAL
+from router.text import fold
+
+_PAGE = 200  # rows to a transaction, so that a slow reader never holds up a turn being logged
 
 _MIGRATIONS = (
     (
@@ -16,7 +24,6 @@ _MIGRATIONS = (
             reason TEXT NOT NULL, outcome TEXT NOT NULL, latency_ms REAL NOT NULL,
             input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL, cost REAL
         )""",
-        "CREATE INDEX decisions_by_time ON decisions (time)",
         """CREATE TABLE corrections (
             id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, query TEXT NOT NULL,
             route TEXT NOT NULL, source TEXT NOT NULL
@@ -42,8 +49,61 @@ class Entry:
     time: float = field(default_factory=time.time)
     id: int | None = None
 
+    @property
+    def fell_back(self) -> bool:
+        """Whether it went to General without a person having asked for that."""
+        return self.specialist.casefold() == GENERAL and self.rule not in ("forced", "picked")
+
+    @property
+    def routed_by_attachment(self) -> bool:
+        """Attachments are not logged, so such a decision cannot be made again."""
+        return self.reason.startswith("in the attachment")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Where a person says that a query belongs."""
+
+    query: str
+    route: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some of the history. What is left as None does not narrow it."""
+
+    since: float | None = None
+    before: float | None = None
+    text: str | None = None
+    specialist: str | None = None
+    rule: str | None = None
+    id: int | None = None
+
+    def sql(self) -> str:
+        """A condition whose parameters are named after the fields."""
+        conditions = {
+            "since": "time >= :since",
+            "before": "time < :before",
+            "text": "instr(fold(query), fold(:text))",
+            "specialist": "fold(specialist) = fold(:specialist)",
+            "rule": "rule = :rule",
+            "id": "id = :id",
+        }
+        given = [sql for name, sql in conditions.items() if getattr(self, name) is not None]
+        return " AND ".join(given) or "TRUE"
+
+
+EVERYTHING = Selection()
+
+
+def query_key(query: str) -> str:
+    """The same for queries that differ only in case, width, spacing or closing punctuation."""
+    return " ".join(fold(query).split()).rstrip("?!.。 ")
+
 
 class History:
+    """Reading creates no file. Threads and processes may share it."""
+
     def __init__(self, path: Path) -> None:
         self._database = Database(path, _MIGRATIONS)
 
@@ -62,3 +122,63 @@ class History:
                 "INSERT INTO corrections (time, query, route, source) VALUES (?, ?, ?, ?)",
                 (time.time(), query, route, source),
             )
+
+    def entries(self, selection: Selection = EVERYTHING) -> Iterator[Entry]:
+        """Newest first, read a page at a time."""
+        page = (
+            f"SELECT * FROM decisions WHERE id < :below AND {selection.sql()} "
+            f"ORDER BY id DESC LIMIT {_PAGE}"
+        )
+        below = 2**63 - 1
+        while True:
+            with self._connect() as connection:
+                rows = connection.execute(page, {**asdict(selection), "below": below}).fetchall()
+            yield from map(self._decode, rows)
+            if len(rows) < _PAGE:
+                return
+            below = rows[-1]["id"]
+
+    def count(self, selection: Selection = EVERYTHING) -> int:
+        with self._connect() as connection:
+            counted = f"SELECT count(*) FROM decisions WHERE {selection.sql()}"
+            return int(connection.execute(counted, asdict(selection)).fetchone()[0])
+
+    def corrections(self) -> dict[str, Correction]:
+        """The latest correction of each query, by its `query_key`."""
+        with self._connect() as connection:
+            rows = connection.execute("SELECT query, route FROM corrections ORDER BY id")
+            return {query_key(query): Correction(query, route) for query, route in rows}
+
+    def delete(self, selection: Selection) -> tuple[int, int]:
+        """Delete entries and the corrections of their queries. Returns how many of each."""
+        if not self._database.path.exists():
+            return 0, 0
+        where, values = selection.sql(), asdict(selection)
+        corrected = f"query_key(query) IN (SELECT query_key(query) FROM decisions WHERE {where})"
+        if (selection.specialist, selection.rule, selection.id) == (None, None, None):
+            corrected += f" OR {where}"  # a correction has a time and a text of its own
+        with self._connect(writing=True) as connection:
+            corrections = connection.execute(f"DELETE FROM corrections WHERE {corrected}", values)
+            entries = connection.execute(f"DELETE FROM decisions WHERE {where}", values)
+            return entries.rowcount, corrections.rowcount
+
+    @contextmanager
+    def _connect(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        with self._database.write() if writing else self._database.read() as connection:
+            connection.create_function("fold", 1, fold, deterministic=True)
+            connection.create_function("query_key", 1, query_key, deterministic=True)
+            yield connection
+
+    def _decode(self, row: sqlite3.Row) -> Entry:
+        values: dict[str, Any] = dict(zip(row.keys(), row, strict=True))
+        try:
+            values["candidates"] = tuple(
+                Candidate(c["name"], c["score"], c["confidence"], c["tier"], tuple(c["evidence"]))
+                for c in json.loads(row["candidates"])
+            )
+        except (ValueError, KeyError, TypeError) as error:
+            raise StoreError(
+                f"Entry {row['id']} of {self._database.path} is damaged. "
+                f"Remove it with: frontdesk history --delete --id {row['id']}"
+            ) from error
+        return Entry(**values)

@@ -1,0 +1,150 @@
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import datetime
+from itertools import islice
+from typing import Any, get_args
+
+import click
+
+from agents.turns import Rule
+from cli import reporting, terminal
+from cli.app import App
+from cli.commands.report import STDOUT, export, since_option
+from cli.options import json_option
+from common.errors import InputError
+from router.history.export import as_cases
+from router.history.moments import local_time, parse_moment
+from router.history.replay import replay as replay_entries
+from router.history.store import EVERYTHING, Entry, Selection, query_key
+
+LISTED = 20
+_COUNT = click.IntRange(1, 2**62)
+
+
+def _text(typed: str) -> str:
+    if not typed.strip():
+        raise click.BadParameter("It is empty.")
+    return terminal.valid_unicode(typed)
+
+
+@click.command()
+@click.option("--search", "text", type=_text, metavar="TEXT", help="Only queries with this text.")
+@since_option
+@click.option("--before", type=parse_moment, metavar="WHEN", help="Only what is older than this.")
+@click.option("--specialist", type=_text, metavar="NAME", help="Only what went to this one.")
+@click.option(
+    "--rule",
+    type=click.Choice(get_args(Rule), case_sensitive=False),
+    metavar="RULE",
+    help="Only what this rule decided.",
+)
+@click.option("--id", type=_COUNT, metavar="N", help="Only this entry.")
+@click.option("--limit", "-n", type=_COUNT, metavar="N", help=f"List this many ({LISTED}).")
+@json_option
+@click.option(
+    "--export",
+    "cases_file",
+    is_flag=False,
+    flag_value=STDOUT,
+    metavar="[FILE]",
+    help="Export them as cases for 'holdout --eval', to a new file or to stdout.",
+)
+@click.option("--delete", is_flag=True, help="Delete them, and their corrections.")
+@click.option("--yes", "-y", is_flag=True, help="Delete without asking.")
+@click.pass_obj
+def history(
+    app: App,
+    /,
+    limit: int | None,
+    as_json: bool,
+    cases_file: str | None,
+    delete: bool,
+    yes: bool,
+    **filters: Any,
+) -> None:
+    """List, search, export or delete logged queries, newest first."""
+    selection = Selection(**filters)
+    if delete and (limit or cases_file is not None):
+        raise click.UsageError("--delete does not go with --limit or --export.")
+    if delete:
+        _delete(app, selection, yes, as_json)
+    elif cases_file is not None:
+        cases = as_cases(islice(app.history.entries(selection), limit), app.history.corrections())
+        export((f"{_json_line(case)}\n" for case in cases), cases_file)
+    else:
+        _list(app, islice(app.history.entries(selection), limit or LISTED), as_json)
+        if (total := app.history.count(selection)) > (limit or LISTED):
+            terminal.note(f"The latest {limit or LISTED} of {total:,}. For more, use --limit.")
+
+
+def _json_line(case: dict[str, str | None]) -> str:
+    """Readable, unless it holds characters that would not pass through a terminal unchanged."""
+    line = json.dumps(case, ensure_ascii=False)
+    return line if line.isprintable() else json.dumps(case)
+
+
+def _list(app: App, entries: Iterable[Entry], as_json: bool) -> None:
+    corrected = {key: each.route for key, each in app.history.corrections().items()}
+    rows = [(entry, corrected.get(query_key(entry.query))) for entry in entries]
+    if as_json:
+        terminal.result_json([_to_dict(entry, route) for entry, route in rows])
+    elif rows:
+        terminal.result("\n".join(_line(entry, route) for entry, route in rows))
+    else:
+        terminal.note("No logged query matches." if app.history.count() else "Nothing is logged.")
+    reporting.note_if_off(app)
+
+
+def _to_dict(entry: Entry, corrected: str | None) -> dict[str, Any]:
+    when = datetime.fromtimestamp(entry.time).astimezone().isoformat(timespec="seconds")
+    return {**asdict(entry), "time": when, "corrected_to": corrected}
+
+
+def _line(entry: Entry, corrected: str | None) -> str:
+    """One line, however long the query, so that a pipe can filter it."""
+    went = entry.specialist + (
+        f" → {corrected}" if corrected not in (None, entry.specialist) else ""
+    )
+    start = f"{entry.id:>5}  {local_time(entry.time)[:16]}  {went:<14}  {entry.rule:<11}  "
+    room = terminal.console().width - len(start) if sys.stdout.isatty() else 400
+    return start + reporting.fit(entry.query, max(room, 20))
+
+
+def _delete(app: App, selection: Selection, yes: bool, as_json: bool) -> None:
+    count = app.history.count(selection)
+    everything = selection == EVERYTHING and bool(count or app.history.corrections())
+    if not yes and (everything or count > 1) and terminal.is_interactive():
+        scope = "the whole history" if everything else "what matches"
+        question = f"Delete {scope} ({reporting.queries(count)}), with its corrections?"
+        if not click.confirm(question, err=True):
+            terminal.note("Nothing was deleted.")
+            return
+    elif not yes and everything:
+        raise InputError("This would delete the whole history. Add --yes, or a filter.")
+    entries, corrections = app.history.delete(selection)
+    if as_json:
+        terminal.result_json({"deleted": entries, "corrections": corrections})
+    else:
+        terminal.result(f"Deleted {reporting.queries(entries)} (corrections: {corrections:,}).")
+    if entries:
+        terminal.note("Saved chats and learned examples are kept apart, and were not deleted.")
+
+
+@click.command()
+@since_option
+@json_option
+@click.pass_obj
+def replay(app: App, since: float | None, as_json: bool) -> None:
+    """Show which logged queries today's routes would send elsewhere."""
+    selection = Selection(since)
+    total = app.history.count(selection)
+    changes = replay_entries(reporting.with_progress(app, selection), app.router) if total else []
+    changed = sum(change.count for change in changes)
+    if as_json:
+        listed = [asdict(change) for change in changes]
+        terminal.result_json({"total": total, "changed": changed, "changes": listed})
+    else:
+        terminal.result(f"{changed:,} of {reporting.queries(total)} would be routed differently.")
+        reporting.show_changes(changes)
