@@ -20,7 +20,12 @@ from router.history.replay import replay as replay_entries
 from router.history.store import EVERYTHING, Entry, Selection, query_key
 
 LISTED = 20
-_COUNT = click.IntRange(1, 2**62)
+
+
+def _number(typed: str) -> int:
+    if not (typed.isdecimal() and len(typed) < 19 and int(typed)):
+        raise click.BadParameter("Use a whole number from 1, of up to 18 digits.")
+    return int(typed)
 
 
 def _text(typed: str) -> str:
@@ -40,8 +45,8 @@ def _text(typed: str) -> str:
     metavar="RULE",
     help="Only what this rule decided.",
 )
-@click.option("--id", type=_COUNT, metavar="N", help="Only this entry.")
-@click.option("--limit", "-n", type=_COUNT, metavar="N", help=f"List this many ({LISTED}).")
+@click.option("--id", type=_number, metavar="N", help="Only this entry.")
+@click.option("--limit", "-n", type=_number, metavar="N", help=f"List this many ({LISTED}).")
 @json_option
 @click.option(
     "--export",

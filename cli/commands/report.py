@@ -56,7 +56,9 @@ def export(lines: Iterable[str], file: str, start: str = "") -> None:
     try:
         path.touch(mode=0o600, exist_ok=False)
     except OSError as error:
-        raise InputError(f"Cannot create {path}: {error.strerror}. Choose another name.") from error
+        raise InputError(
+            f"Cannot create {path}: {error.strerror}. Name a new file in a folder that you can write to."
+        ) from error
     try:
         with path.open("w", encoding="utf-8", newline="") as opened:
             opened.write(start)
