@@ -57,7 +57,7 @@ def export(lines: Iterable[str], file: str, start: str = "") -> None:
         path.touch(mode=0o600, exist_ok=False)
     except OSError as error:
         raise InputError(
-            f"Cannot create {path}: {error.strerror}. Name a new file in a folder that you can write to."
+            f"Cannot create {path}: {error.strerror}. Name a new file in a writable folder."
         ) from error
     try:
         with path.open("w", encoding="utf-8", newline="") as opened:
