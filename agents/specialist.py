@@ -53,7 +53,8 @@ class SpecialistAgent:
         self.knowledge: Knowledge | None = None
         self.toolboxes: list[Callable[[], Sequence[Tool]]] = []  # opened on first need
         self.messages: list[Message] = [self._system_message()]
-        self._context_limit: int | None = None
+        self._context_limit: int | None = None  # learned when the model says that it is full
+        self._skipped: Sequence[str] = ()  # unreadable documents, each named only once
 
     def answer(self, query: str) -> str:
         return Run(self.stream(query)).finish().text
@@ -139,7 +140,8 @@ class SpecialistAgent:
         except FrontdeskError as error:
             yield Notice(f"{error} Going on without the documents.")
             return None
-        yield from map(Notice, found.skipped)
+        yield from (Notice(text) for text in found.skipped if text not in self._skipped)
+        self._skipped = found.skipped
         return found if found.citations else None
 
     def _open_tools(self) -> Generator[Event, None, list[Tool]]:

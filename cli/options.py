@@ -1,12 +1,11 @@
 """Options and argument types that several commands share."""
 
+import os
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
-
-from cli.terminal import valid_unicode
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -22,8 +21,13 @@ class TextCommand(click.Command):
         return super().parse_args(ctx, [f" {arg}" if is_text(arg) else arg for arg in args])
 
 
+def as_text(argument: str) -> str:
+    """An argument as UTF-8, whatever the locale, with invalid bytes replaced."""
+    return os.fsencode(argument).decode(errors="replace")
+
+
 def _join_words(ctx: click.Context, param: click.Parameter, words: tuple[str, ...]) -> str | None:
-    return valid_unicode(" ".join(words).strip()) if words else None
+    return as_text(" ".join(words).strip()) if words else None
 
 
 text_argument = click.argument("text", nargs=-1, metavar="TEXT", callback=_join_words)
@@ -31,7 +35,7 @@ text_argument = click.argument("text", nargs=-1, metavar="TEXT", callback=_join_
 
 def chat_options(command: F) -> F:
     named = click.option(
-        "--chat", type=valid_unicode, metavar="NAME", help="Carry on this chat, or start it."
+        "--chat", type=as_text, metavar="NAME", help="Carry on this chat, or start it."
     )
     latest = click.option(
         "--continue", "-c", "resume", is_flag=True, help="Carry on the most recent chat."

@@ -4,20 +4,22 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from router.decision import Decision
+from router.decision import Candidate, Decision
 from router.text import fold
 from tools.math import plain_expression
 
 MAX_INTENTS = 3
 MAX_CHARS = 400  # anything longer is one task with its details
+CLEAR_SCORE = 30  # what a route's name is worth
 
 _ASKING = (
-    r"what|what's|how|when|where|which|who|why|can|could|do|does|is|are|am|will|should|please"
+    r"what|what's|how|when|where|who|why|can|could|do|does|is|are|am|will|should|please"
     r"|write|show|give|tell|explain|calculate|compute|solve|work out|implement|code|print|fix"
     r"|convert|turn|put|help|check|create|make|draft|i (?:want|need|would like|'d like)"
 )
 _BOUNDARY = re.compile(
     r"(?<=[，；。？！])|(?<=[;?!.]\s)|(?<=\n)|(?<=[^\x00-\x7f][,;?])"
+    r"|(?<=[几少吗] )"
     r"|(?=然后|另外|顺便|并且|再用|并用|再帮)"
     rf"|(?<=\s)(?=(?:and then|and also|then|also|and (?:{_ASKING}))\b)|(?<=,\s)(?=(?:{_ASKING})\b)",
     re.IGNORECASE,
@@ -26,7 +28,8 @@ _LEAD_IN = re.compile(
     r"^(?:(?:and|then|also|first)\b|然后|另外|顺便|并且|并|还有|先|[\s,，])+", re.I
 )
 _REQUEST = re.compile(
-    rf"^(?:{_ASKING})\b|\?|多少|等于几|几[天个号]|怎么|如何|什么|吗|帮我|我想|我要|请|写|实现|算|求"
+    rf"^(?:{_ASKING}|find|list|sort|reverse|parse|debug|refactor|build|generate|book|request)\b"
+    r"|\?|多少|等于几|几[天个号]|怎么|如何|什么|吗|帮我|我想|我要|请|写|实现|算|求"
 )
 _PASTED_CODE = re.compile(r"```|[{}]|^\s{2,}\S|\)\s*[:;]\s*$", re.MULTILINE)
 _DEPENDS_ON_STORY = re.compile(r"\b(?:he|she|they|his|her|their)\b|他|她", re.IGNORECASE)
@@ -43,7 +46,7 @@ def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[st
         if not _is_request(_tidy(clause)):
             premise += clause
             continue
-        hit = route(_tidy(clause)).hit or route(_tidy(premise + clause)).hit
+        hit = _clear_hit(route(_tidy(clause))) or _clear_hit(route(_tidy(premise + clause)))
         if not groups or (hit and current and hit.name != current and len(groups) < MAX_INTENTS):
             groups.append("")
         groups[-1] += premise + clause
@@ -56,6 +59,12 @@ def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[st
     names = [decision.hit.name for _, decision in intents if decision.hit]
     apart = len(names) == len(intents) and all(a != b for a, b in pairwise(names))
     return intents if apart else ()
+
+
+def _clear_hit(decision: Decision) -> Candidate | None:
+    """A scrap of a sentence may resemble some route's examples, so resemblance must be strong."""
+    hit = decision.hit
+    return hit if hit and hit.score >= CLEAR_SCORE else None
 
 
 def _is_request(clause: str) -> bool:

@@ -3,7 +3,7 @@ import click
 from agents.turns import Query
 from cli import attachments, terminal
 from cli.app import App
-from cli.options import TextCommand, chat_options, json_option, text_argument
+from cli.options import TextCommand, as_text, chat_options, json_option, text_argument
 from cli.render import show_turn
 from common.errors import FrontdeskError
 
@@ -12,7 +12,7 @@ from common.errors import FrontdeskError
 @text_argument
 @json_option
 @click.option("--code", is_flag=True, help="Print only the answer's code.")
-@click.option("--to", type=terminal.valid_unicode, metavar="NAME", help="Ask this specialist.")
+@click.option("--to", type=as_text, metavar="NAME", help="Ask this specialist.")
 @chat_options
 @click.pass_context
 def ask(

@@ -4,11 +4,12 @@ import click
 
 from cli import terminal
 from cli.app import App
+from cli.options import as_text
 from common.errors import InputError, unknown
 
 
 @click.command()
-@click.option("--delete", type=terminal.valid_unicode, metavar="NAME", help="Delete this chat.")
+@click.option("--delete", type=as_text, metavar="NAME", help="Delete this chat.")
 @click.pass_obj
 def chats(app: App, delete: str | None) -> None:
     """List saved chats, newest first."""

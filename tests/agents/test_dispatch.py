@@ -1,0 +1,59 @@
+"""The rules, with the built-in routes."""
+
+import pytest
+
+from agents.turns import Answer, Part
+from cli.app import App
+from tests.agents.dialogues import mistakes, plan
+
+CODE = ("Write a Python function to reverse a string", "Use s[::-1].")
+MATH = ("what is 12 times 7", "12*7 = 84")
+HR_ASKS = ("I want to request leave", "Which leave do you mean: annual, sick or parental?")
+
+
+@pytest.fixture
+def router(warm_home):
+    return App().router
+
+
+@pytest.mark.parametrize(
+    ("before", "query", "expected"),
+    [
+        (CODE, "and in Java?", "code"),
+        (CODE, "make it shorter", "code"),
+        (CODE, "再短一点", "code"),
+        (MATH, "now double it", "math"),
+        (HR_ASKS, "the second one", "hr"),
+        (HR_ASKS, "next Monday to Friday", "hr"),
+        (CODE, "how many vacation days do I get?", "hr"),
+        (CODE, "tell me a joke", "general"),
+        (CODE, "now tell me a joke", "general"),
+        (CODE, "and who wrote Dune?", "general"),
+        (CODE, "is it safe to swim after eating?", "general"),
+        (CODE, "thanks, that helped", "general"),
+        (HR_ASKS, "今天天气真不错", "general"),
+    ],
+)
+def test_a_continuation_stays_and_a_new_topic_does_not(router, before, query, expected):
+    [step] = plan(router, query, Part(plan(router, before[0])[0], Answer(before[1], ())))
+    assert step.specialist == expected
+    assert step.rule != "follow_up" or f"stays with {expected}" in step.reason
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("3+5 等于几，用 Python 写出来", ["math", "code"]),
+        ("What is 12*7? Also, how many vacation days do I get?", ["math", "hr"]),
+        ("1+1等于几？年假有几天？写一个 Python 函数反转字符串", ["math", "hr", "code"]),
+        ("A shelf holds 12 jars. There are 7 shelves. How many jars are there?", ["math"]),
+        ("Fix this Python:\n```\nx = 1+2; print(x)\n```\nWhat is 1+2?", ["code"]),
+    ],
+)
+def test_only_clauses_that_clearly_route_apart_are_split(router, query, expected):
+    assert [step.specialist for step in plan(router, query)] == expected
+
+
+def test_the_dialogues(router):
+    wrong, total = mistakes(router)
+    assert len(wrong) <= 0.08 * total, wrong
