@@ -105,14 +105,15 @@ class Faithful(Markdown):
         super().__init__("")
         self.parsed = _PARSER.parse(text)
         for block in self.parsed:
-            block.children = block.children and list(_keep_text(block.children))
+            block.children = block.children and list(_keep_text(block))
 
 
-def _keep_text(tokens: list[Token]) -> Iterator[Token]:
-    """Keep line breaks, and the marks in `2*3*4` and `__init__`, which are not emphasis."""
+def _keep_text(block: Token) -> Iterator[Token]:
+    """Keep line breaks, indents, and the marks in `2*3*4` and `__init__`, which are no emphasis."""
+    indents = iter(re.findall(r"\n([ \t]*)", block.content))
     literal: list[bool] = []
     before = ""
-    for token in tokens:
+    for token in block.children or ():
         if token.type in ("em_open", "strong_open"):
             literal.append("_" in token.markup or bool(re.search(r"[A-Za-z0-9)\]/.]$", before)))
             keep = literal[-1]
@@ -120,8 +121,8 @@ def _keep_text(tokens: list[Token]) -> Iterator[Token]:
             keep = token.type in ("em_close", "strong_close") and literal.pop()
         if keep:
             token = Token("text", "", 0, content=token.markup)
-        elif token.type == "softbreak":
-            token = Token("hardbreak", "br", 0)
+        elif token.type in ("softbreak", "hardbreak"):
+            token = Token("text", "", 0, content="\n" + next(indents, ""))
         before = token.content
         yield token
 

@@ -90,6 +90,7 @@ def test_an_answer_loses_nothing_and_commands_nothing(hosted):
         "__init__",
         r"\(x\)",
         ":ok:",
+        "    return unfenced",
     ]
     hosted.queue(text("\n".join(kept), "\n\n<div>\n\n**bold** \x1b", "]0;title\x07\x1b[2J end"))
     with Terminal() as terminal:
