@@ -3,14 +3,13 @@
 import hashlib
 import json
 import os
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from router.weights import Weights
 
-FORMAT = 2  # raise it with any change to the analyser, the features or the fit
+FORMAT = 5  # raise it with any change to the analyser, the features or the fit
 KEPT = 12  # files; those used longest ago go first
 LOCK_WAIT = 120  # seconds; after that, fit without waiting for the other process
 
@@ -32,7 +31,7 @@ def compiled(
     progress: Progress | None,
 ) -> Weights:
     """The weights for these examples: from the folder if they are there, else fitted and saved."""
-    content = json.dumps([FORMAT, sys.byteorder, examples, counter_examples])
+    content = json.dumps([FORMAT, examples, counter_examples])
     path = folder / f"examples-{hashlib.sha256(content.encode()).hexdigest()[:32]}.weights"
     if weights := _read(path):
         return weights

@@ -1,18 +1,17 @@
 """The router: a query in, a decision out."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from common.document import Document
 from router.cache import Progress, compiled, default_folder
-from router.decision import Candidate, Decision
+from router.decision import Candidate, Decision, Tier
 from router.examples import Examples
 from router.keywords import Keywords, Match
 from router.routes import Gates, RouteTable, bind_table, read_table
 from router.scoring import combine, confidences, decide, keyword_score
-from router.text import fold, stem, words
+from router.text import Query, analyse
 
 MAX_QUERY = 2_000  # characters; of a longer query, only the head and the tail are scored
 MAX_RANKED = 3
@@ -46,34 +45,34 @@ class Router:
 
     def find(self, query: str, *, exclude: Collection[str] = ()) -> Decision:
         """Decide where the query belongs. The routes named in `exclude` cannot win."""
-        folded = fold(_shorten(query))
-        found = words(folded)
-        matches, ruled_out = self._keywords.find(folded, list(map(stem, found)))
+        analysed = analyse(_shorten(query))
+        matches, ruled_out = self._keywords.find(analysed)
         ruled_out.update(exclude)
-        by_route: dict[str, list[Match]] = defaultdict(list)
+        by_route: dict[str, list[Match]] = {}
         for match in sorted(matches, reverse=True):
             if match.route not in ruled_out:
-                by_route[match.route].append(match)
+                by_route.setdefault(match.route, []).append(match)
         spelt = {name: keyword_score(own) for name, own in by_route.items()}
-        learnt = (
-            self._examples.scores(found, spelt, ruled_out, MAX_RANKED) if self._examples else {}
-        )
-        scores = {name: combine(spelt.get(name, 0), learnt.get(name, 0)) for name in spelt | learnt}
+        learnt = self._examples.scores(analysed, spelt, ruled_out) if self._examples else {}
+        scores = learnt | {name: combine(own, learnt.get(name, 0)) for name, own in spelt.items()}
         names = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-        best = names[:MAX_RANKED]
-        heaviest = self._examples.evidence(found, best) if self._examples else [[]] * len(best)
         shares = confidences(map(scores.__getitem__, names))
         ranked = []
-        for name, share, learnt_words in zip(best, shares, heaviest, strict=False):
-            evidence = [match.text for match in by_route[name]]
-            if learnt.get(name, 0) > spelt.get(name, 0):
-                tier, evidence = "examples", learnt_words + evidence
-            else:
-                tier = by_route[name][0].tier
-            if evidence:
-                shown = tuple(dict.fromkeys(evidence))[:MAX_EVIDENCE]
-                ranked.append(Candidate(name, round(scores[name], 2), round(share, 4), tier, shown))
+        for name, share in zip(names[:MAX_RANKED], shares, strict=False):
+            if name not in spelt and scores[name] < scores[names[0]] / 3:
+                continue  # examples give every route some score; one so far behind is noise
+            by_examples = learnt.get(name, 0) > spelt.get(name, 0)
+            tier = "examples" if by_examples else by_route[name][0].tier
+            if evidence := self._evidence(analysed, name, tier, by_route.get(name, [])):
+                score = round(scores[name], 2)
+                ranked.append(Candidate(name, score, round(share, 4), tier, evidence))
         return decide(tuple(ranked), self.gates)
+
+    def _evidence(self, query: Query, name: str, tier: Tier, own: list[Match]) -> tuple[str, ...]:
+        found = [match.text for match in own]
+        if self._examples and tier == "examples":
+            found = self._examples.evidence(query, name) + found
+        return tuple(dict.fromkeys(found))[:MAX_EVIDENCE]
 
 
 def _shorten(text: str) -> str:

@@ -9,11 +9,17 @@ from router.text import BREAKS, STOP_WORDS, unspaced
 NUMBER = "0"
 LENGTHS = (1.0, 0.5, 1.0)  # of the blocks: terms, companions, pieces
 MAX_COMPANIONS = 8
+MAX_LETTERS = 24
+
+_RUNS = [
+    [slice(start, start + n) for n in (2, 3, 4) for start in range(length - n + 1)]
+    for length in range(MAX_LETTERS + 3)
+]
 
 
-def content(words: Iterable[str]) -> list[str]:
-    """The words or stems without punctuation, and with every number alike."""
-    return [NUMBER if word.isdigit() else word for word in words if word not in BREAKS]
+def content(stems: Iterable[str]) -> list[str]:
+    """The stems without punctuation, and with every number alike."""
+    return [NUMBER if word.isdigit() else word for word in stems if word not in BREAKS]
 
 
 def terms(stems: Sequence[str]) -> set[str]:
@@ -32,10 +38,10 @@ def pieces(word: str) -> set[str]:
 
     A CJK character is its own piece: unlike most of its pairs, it has probably been seen before.
     """
-    if len(word) == 1:
+    if len(word) == 1 or word.isdigit():
         return {"~" + word} if unspaced(word) else set()
-    marked = f"<{word[:30]}>"
-    return {"~" + marked[i : i + n] for n in (2, 3, 4) for i in range(len(marked) - n + 1)}
+    marked = f"<{word[:MAX_LETTERS]}>"
+    return {"~" + marked[run] for run in _RUNS[len(marked)]}
 
 
 def rarity(holders: int, examples: int) -> float:

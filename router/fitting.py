@@ -11,8 +11,8 @@ from sklearn.svm import LinearSVC
 
 from common.errors import InputError
 from router.features import LENGTHS, companions, content, pieces, rarity, terms
-from router.text import fold, phrase, stem, words
-from router.weights import UNIT, ZERO, Weights
+from router.text import Query, analyse, phrase
+from router.weights import SPELLING, UNIT, ZERO, Weights, zeros
 
 MAX_WEIGHTS = 100_000_000  # features times routes with examples; each takes 4 bytes
 FIRMNESS = 1.5  # the SVM's C: firm enough for one example to overturn the others' opinion of it
@@ -28,7 +28,8 @@ def fit(
 ) -> Weights:
     """The weights for these routes. The same lists always give the same weights."""
     groups = [*([name, *own] for name, own in examples.items()), counter_examples]
-    texts = [_blocks(text) for group in groups for text in group]
+    queries = [analyse(text) for group in groups for text in group]
+    texts = list(map(_blocks, queries))
     holders = Counter(feature for blocks in texts for block in blocks for feature in block)
     if len(holders) * len(groups) > MAX_WEIGHTS:
         raise InputError(
@@ -42,25 +43,29 @@ def fit(
     labels = np.array([*(i for i, group in enumerate(groups) for _ in group), -1])
     importance = np.where(labels < 0, BLANK_WEIGHT, 1.0)
     scale = UNIT * np.array([*idf.values(), 1.0])
-    cells = np.full((len(features) + 1, len(groups)), ZERO, dtype=np.uint32)
-    cells[-1] = ZERO - UNIT
+    cells = np.full((len(features) + 1, len(groups) + 1), ZERO, dtype="<u4")
+    cells[:, 0] = ZERO + np.rint(scale**2 / UNIT)
+    cells[-1, 1:] = ZERO - UNIT  # the last row is the bias: -1 until a column is fitted
     for column, group in enumerate(groups):
         progress(column, len(groups))
         if group and features:
             svm = LinearSVC(C=FIRMNESS, dual=True, tol=0.01, max_iter=10_000, random_state=0)
             svm.fit(matrix, labels == column, sample_weight=importance)
-            cells[:, column] = ZERO + np.rint(np.append(svm.coef_, svm.intercept_) * scale)
+            cells[:, column + 1] = ZERO + np.rint(np.append(svm.coef_, svm.intercept_) * scale)
     progress(len(groups), len(groups))
-    common = _common_names(list(examples), groups)
-    counts = [holders[feature] for feature in features]
-    return Weights(list(examples), common, len(texts), features, counts, cells.data.cast("B"))
+    zero = zeros(len(groups) + 1)
+    *rows, bias = (int.from_bytes(row.tobytes(), "little") - zero for row in cells)
+    table = dict(zip(features, rows, strict=True))
+    # Most words of a query are known, so add up their pieces now and spare it the work.
+    for word in sorted({word for query in queries for word in query.words if len(word) > 1}):
+        table[SPELLING + word] = sum(table[piece] for piece in pieces(word))
+    return Weights(list(examples), _common_names(list(examples), groups), len(texts), bias, table)
 
 
-def _blocks(text: str) -> _Blocks:
-    found = content(words(fold(text)))
-    letters = Counter(piece for word in set(found) for piece in pieces(word))
-    stems = list(map(stem, found))
-    return Counter(terms(stems)), Counter(companions(stems)), letters
+def _blocks(query: Query) -> _Blocks:
+    stems = content(query.stems)
+    spelling = Counter(piece for word in set(query.words) for piece in pieces(word))
+    return Counter(terms(stems)), Counter(companions(stems)), spelling
 
 
 def _matrix(texts: Sequence[_Blocks], idf: Mapping[str, float]) -> Any:

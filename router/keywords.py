@@ -4,15 +4,16 @@ Phrases are indexed by their words, so a query costs the same in a table of any 
 """
 
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from router.decision import Tier
 from router.patterns import searcher
 from router.routes import Route
-from router.text import BREAKS, STOP_WORDS, fold, phrase, stem, unspaced, words
+from router.text import BREAKS, STOP_WORDS, Query, fold, phrase, stem, unspaced, words
 
 WEIGHTS: dict[Tier, float] = {
     "pattern": 40,
@@ -24,7 +25,7 @@ WEIGHTS: dict[Tier, float] = {
     "description": 10,
 }
 MAX_GAP = 2  # other words that may stand among those of a partly matched trigger
-MAX_EVIDENCE = 60  # characters of a pattern's match that are shown
+MAX_MATCH = 60  # characters of a pattern's match that are shown
 
 Phrase = tuple[str, ...]
 
@@ -48,7 +49,7 @@ def idf(holders: int, routes: int) -> float:
 class _Phrases:
     """A trie of phrases. The key "" marks the end of one, and holds the phrase itself."""
 
-    def __init__(self, phrases: Iterator[Phrase]) -> None:
+    def __init__(self, phrases: Iterable[Phrase]) -> None:
         self._root: dict[str, Any] = {}
         for stems in filter(None, phrases):
             node = self._root
@@ -87,24 +88,24 @@ class Keywords:
             for text in dict.fromkeys(route.patterns):
                 patterns[text].append(route.name)
         self._patterns = [(searcher(text), names) for text, names in patterns.items()]
-        self._phrases = _Phrases(iter([*self._holders, *self._exclusions]))
+        self._phrases = _Phrases([*self._holders, *self._exclusions])
         self._loose = self._index_loose_triggers()
         self._by_pair: dict[Phrase, list[Phrase]] = defaultdict(list)
         for template in self._templates:
             for pair in _pairs(template):
                 self._by_pair[pair].append(template)
 
-    def find(self, folded: str, stems: Sequence[str]) -> tuple[list[Match], set[str]]:
+    def find(self, query: Query) -> tuple[list[Match], set[str]]:
         """The evidence in a query, and the routes that its words rule out."""
-        exact = self._phrases.find(stems)
-        matches = self._match_patterns(folded)
+        exact = self._phrases.find(query.stems)
+        matches = self._match_patterns(query.text)
         ruled_out: set[str] = set()
         for found in exact:
             ruled_out.update(self._exclusions.get(found, ()))
             matches += self._match_exact(found)
-        matches += self._match_partial(stems, exact)
+        matches += self._match_partial(query.stems, exact)
         if self._templates:
-            matches += self._match_templates(stems)
+            matches += self._match_templates(query.stems)
         return matches, ruled_out
 
     def _match_patterns(self, folded: str) -> list[Match]:
@@ -113,16 +114,18 @@ class Keywords:
             if (found := search(folded)) and found[0]:
                 text = found.groupdict().get("evidence") or found[0].strip()
                 score = WEIGHTS["pattern"] * idf(len(names), self._size)
-                matches += [Match(score, "pattern", text[:MAX_EVIDENCE], name) for name in names]
+                matches += [Match(score, "pattern", text[:MAX_MATCH], name) for name in names]
         return matches
 
-    def _match_exact(self, found: Phrase) -> Iterator[Match]:
+    def _match_exact(self, found: Phrase) -> list[Match]:
         holders = self._holders.get(found, {})
-        # A word in one route's description takes nothing from another route's trigger.
-        tiers = Counter(WEIGHTS[tier] for tier, _ in holders.values())
+        weights = sorted([WEIGHTS[tier] for tier, _ in holders.values()])
+        matches = []
         for name, (tier, text) in holders.items():
-            rivals = sum(count for weight, count in tiers.items() if weight >= WEIGHTS[tier])
-            yield Match(WEIGHTS[tier] * idf(rivals, self._size), tier, text, name)
+            # A word in one route's description takes nothing from another route's trigger.
+            rivals = len(weights) - bisect_left(weights, WEIGHTS[tier])
+            matches.append(Match(WEIGHTS[tier] * idf(rivals, self._size), tier, text, name))
+        return matches
 
     def _index_loose_triggers(self) -> dict[str, list[tuple[frozenset[str], Phrase]]]:
         """The triggers that can match partly, each filed under its rarest word."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 # Scripts whose characters count as words: Thai, kana, Han and Hangul.
 _UNSPACED = "\u0e00-\u0e7f\u3007\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
@@ -14,6 +15,7 @@ _WORD = re.compile(
     r"|\w(?<!_)"
     r"|[,;!?。、\n]|[.:](?=\s)"
 )
+_RARE = re.compile("[\u00ad-¾\u200b-\u200f\u2060-₉⅐-⅞①-⒛\ufeff]")  # what the next three look for
 _POWER = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")
 _NUMBER_SIGN = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞₀-₉①-⒛])|(?<=[¼-¾⅐-⅞①-⒛])(?=\d)")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -26,17 +28,32 @@ STOP_WORDS = frozenset(
         """a about all an and any are as at be by can do doe for from get has have help how i if in
         into is it me my need no not of off on or other our out please so some that the their them
         there they thi to up us want was we what when where which who why will with you your
-        的了吗呢吧啊是在和与或我你他她它们这那个把""",
+        的了吗呢吧啊是在和与或我你他她它们这那个把怎么什哪些该请就都也还没有""",
     )
 )
 """Stems that say nothing of a topic."""
+
+
+class Query(NamedTuple):
+    """A folded text, its words, and the stem of each."""
+
+    text: str
+    words: list[str]
+    stems: list[str]
+
+
+def analyse(text: str) -> Query:
+    folded = fold(text)
+    found = words(folded)
+    return Query(folded, found, list(map(stem, found)))
 
 
 def fold(text: str) -> str:
     """The text with case and width folded. `2²` becomes `2^2`, and `1½` becomes `1 1/2`."""
     if text.isascii():
         return text.lower()
-    text = _POWER.sub(r"^\g<0>", _NUMBER_SIGN.sub(" ", _INVISIBLE.sub("", text)))
+    if _RARE.search(text):
+        text = _POWER.sub(r"^\g<0>", _NUMBER_SIGN.sub(" ", _INVISIBLE.sub("", text)))
     text = unicodedata.normalize("NFKC", text).casefold()
     return text.replace("’", "'").replace("\u2044", "/").replace("−", "-")
 
@@ -86,7 +103,7 @@ def _without_ending(word: str) -> str:
 
 def phrase(text: str) -> tuple[str, ...]:
     """The stems that must follow each other in a query for the text to occur in it."""
-    found = list(map(stem, words(fold(text))))
+    found = analyse(text).stems
     while found and found[-1] in BREAKS:
         found.pop()
     return tuple(found)

@@ -1,45 +1,39 @@
-"""The compiled examples: a table with a row for each feature and a column for each route."""
+"""The compiled examples: a table with a row for each feature and a column for each route.
+
+A row is one long integer with a number to every 32 bits: the feature's mass (its squared idf),
+then a weight for each column. Adding two rows adds all their columns at once. That is quicker
+than NumPy at this size, needs no import, and is exact, so no order of adding changes a result.
+"""
 
 import json
-import sys
+import struct
 import zlib
-from array import array
 from dataclasses import dataclass
 from typing import Self
 
-UNIT = 2**10  # weights are whole numbers of 1/UNIT, so their sums are the same on any machine
-ZERO = 2**31  # added to each stored weight, so that none is negative
-CELL = 4  # bytes
+UNIT = 2**9  # masses and weights are whole numbers of 1/UNIT
+BITS = 32
+MASK = 2**BITS - 1
+ZERO = 2**29  # added to a weight that is read out, so that it is never negative
+SPELLING = "="  # before a word, the key of the sum of its pieces' rows
 
 
 @dataclass(frozen=True)
 class Weights:
-    """The last column is for the counter-examples. The last row holds the columns' biases."""
+    """The last column is for the counter-examples."""
 
     routes: list[str]
     common_names: list[str]  # of routes: those that occur in another's examples
     examples: int
-    features: list[str]
-    holders: list[int]  # how many examples have each feature
-    cells: bytes | memoryview
-
-    def row(self, index: int) -> int:
-        """A row as one long integer, a weight to every 32 bits.
-
-        Adding two such integers adds all their columns at once. That is as quick as NumPy at this
-        size, and spares every start the tenth of a second that importing it takes.
-        """
-        size = CELL * (len(self.routes) + 1)
-        return int.from_bytes(self.cells[index * size : (index + 1) * size], sys.byteorder)
-
-    def columns(self, row: int) -> "array[int]":
-        """The reverse of `row`."""
-        return array("I", row.to_bytes(CELL * (len(self.routes) + 1), sys.byteorder))
+    bias: int  # a row
+    rows: dict[str, int]
 
     def to_bytes(self) -> bytes:
-        """A checksum, a line of JSON, then the cells."""
-        header = [self.routes, self.common_names, self.examples, self.features, self.holders]
-        body = json.dumps(header).encode() + b"\n" + self.cells
+        """A checksum, a line of JSON, then the rows."""
+        header = json.dumps([self.routes, self.common_names, self.examples, list(self.rows)])
+        size = _row_size(self.routes)
+        rows = (row.to_bytes(size, signed=True) for row in [self.bias, *self.rows.values()])
+        body = b"".join([header.encode(), b"\n", *rows])
         return zlib.crc32(body).to_bytes(4) + body
 
     @classmethod
@@ -48,5 +42,16 @@ class Weights:
         view, end = memoryview(data), data.find(b"\n", 4)
         if end < 0 or zlib.crc32(view[4:]) != int.from_bytes(view[:4]):
             return None
-        routes, common_names, examples, features, holders = json.loads(data[4:end])
-        return cls(routes, common_names, examples, features, holders, view[end + 1 :])
+        routes, common_names, examples, features = json.loads(data[4:end])
+        cells = struct.iter_unpack(f"{_row_size(routes)}s", view[end + 1 :])
+        bias, *rows = (int.from_bytes(row, signed=True) for (row,) in cells)
+        return cls(routes, common_names, examples, bias, dict(zip(features, rows, strict=True)))
+
+
+def zeros(columns: int) -> int:
+    """The row that has `ZERO` in each of so many places."""
+    return int.from_bytes(ZERO.to_bytes(4) * columns)
+
+
+def _row_size(routes: list[str]) -> int:
+    return (len(routes) + 2) * BITS // 8
