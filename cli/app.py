@@ -68,7 +68,8 @@ class App(ExitStack):
     def route_table(self) -> RouteTable:
         if self.routes_file:
             return read_table(self.routes_file)
-        for problem in self.catalog.problems:
+        of_workflows = self.workflows.listing.problems if self.has_workflows else []
+        for problem in [*self.catalog.problems, *of_workflows]:
             terminal.warn(f"Skipped {problem}")
         try:
             learned = self.overlay.read()

@@ -29,6 +29,8 @@ COMMANDS = {
     "chats": "cli.commands.chats:chats",
     "new": "cli.commands.new:new",
     "knowledge": "cli.commands.knowledge:knowledge",
+    "run": "cli.commands.run:run",
+    "runs": "cli.commands.run:runs",
     "serve-mcp": "cli.commands.serve_mcp:serve_mcp",
     "doctor": "cli.commands.doctor:doctor",
     "completion": "cli.commands.completion:completion",

@@ -121,6 +121,16 @@ def specialists(session: Session, _: str) -> None:
     )
 
 
+@command("run", "NAME [INPUTS]")
+def run(session: Session, argument: str) -> None:
+    """Run a workflow of the home folder."""
+    listing, (name, *rest) = session.app.workflows.listing, argument.split(maxsplit=1)
+    if not (listed := listing.find(name)):
+        raise InputError(unknown("workflow", name, listing.workflows))
+    attachment, session.attachments = "\n\n".join(session.attachments), []
+    session.ask(Query("".join(rest) or listed.header.name, attachment, listed.header.name))
+
+
 @command("reload")
 def reload(session: Session, _: str) -> None:
     """Pick up edits to specialists, routes and settings."""

@@ -8,6 +8,7 @@ from cli import terminal
 from cli.app import App
 from cli.commands.tuning.shared import count, show_finding
 from cli.options import json_option
+from cli.workflows.lint import is_workflow, lint_files, lint_home, written_routes
 from common.errors import InputError
 from router import tuning
 from router.tuning.checks import Written, lint_routes
@@ -23,14 +24,15 @@ _STATUS = {"fatal": 2, "error": 1, "warning": 0}
 @json_option
 @click.pass_obj
 def lint(app: App, files: tuple[Path, ...], as_json: bool) -> None:
-    """Check routes files, or else your settings and specialists.
+    """Check routes and workflow files, or else your settings, specialists and workflows.
 
     Exits with 2 if a file cannot be used, with 1 on other errors, and with 0 on warnings.
     """
     if paths := [*filter(None, [app.routes_file]), *files]:
-        findings = [finding for path in dict.fromkeys(paths) for finding in tuning.lint(path)]
+        findings = [finding for path in dict.fromkeys(paths) for finding in _lint_file(app, path)]
     else:
-        findings = [*_lint_settings(app), *_lint_specialists(app.catalog)]
+        findings = _lint_settings(app) or lint_home(app.workflows)
+        findings += _lint_specialists(app.catalog, written_routes(app.workflows))
     severities = Counter(finding.severity for finding in findings)
     status = max((_STATUS[severity] for severity in severities), default=0)
     if as_json:
@@ -44,6 +46,10 @@ def lint(app: App, files: tuple[Path, ...], as_json: bool) -> None:
     click.get_current_context().exit(status)
 
 
+def _lint_file(app: App, path: Path) -> list[Finding]:
+    return lint_files(app.workflows, [path]) if is_workflow(path) else tuning.lint(path)
+
+
 def _lint_settings(app: App) -> list[Finding]:
     try:
         _ = app.settings
@@ -52,7 +58,7 @@ def _lint_settings(app: App) -> list[Finding]:
     return []
 
 
-def _lint_specialists(catalog: Catalog) -> list[Finding]:
+def _lint_specialists(catalog: Catalog, rivals: list[Written]) -> list[Finding]:
     findings = [
         finding
         for problem in [*catalog.problems, *load_classes(catalog)[1]]
@@ -70,4 +76,4 @@ def _lint_specialists(catalog: Catalog) -> list[Finding]:
                 f"The specialist {key} has no route, so only @{key} reaches it. Add {key}.yaml."
             )
             findings.append(Finding("warning", f"{modules[-1]}:1", message))
-    return findings + lint_routes(written)
+    return findings + lint_routes([*written, *rivals])

@@ -1,0 +1,65 @@
+"""Running a workflow from a Python program."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from agents import SpecialistAgent
+from agents.models.base import Model
+from agents.models.registry import Models
+from agents.models.service import from_client
+from specialists.loader.catalog import BUILT_IN, Catalog
+from specialists.loader.classes import load_classes
+from tools import Tool
+from tools.calling import Approve
+from tools.knowledge import Knowledge
+from tools.math import algebra, calc
+from workflows.context import Resources, named
+from workflows.results import Run
+
+if TYPE_CHECKING:
+    from agents.models import OpenAI
+
+
+def run_workflow(
+    path: str | Path,
+    inputs: Mapping[str, Any] | None = None,
+    *,
+    client: "OpenAI | None" = None,
+    model: str = "",
+    tools: Sequence[Tool] = (),
+    approve: Approve | None = None,
+) -> Run:
+    """Run a file with the built-in specialists, the built-in tools and `tools`. Saves nothing.
+
+    Without a `client`, the environment chooses the model, or else the embedded one answers.
+    A mistake in the file or the inputs raises `InputError`. A run that fails is returned.
+    """
+    # Jinja is not loaded for those who only register a kind, or list the workflows.
+    from workflows.checking import load_workflow
+    from workflows.runner import Runner
+
+    with closing(Models({}, None)) as models, tempfile.TemporaryDirectory() as indexes:
+
+        @cache
+        def find_model(name: str | None) -> Model:
+            return from_client(client, name or model) if client else models.get(name or model)
+
+        resources = Resources(
+            find_model,
+            lambda name: named("specialist", name, _built_in_specialists())(find_model(None)),
+            lambda name: named("tool", name, {t.name: t for t in (calc, algebra, *tools)}),
+            partial(Knowledge, cache=Path(indexes)),
+            approve,
+        )
+        return Runner(load_workflow(Path(path), resources), resources).start(inputs or {})
+
+
+@cache
+def _built_in_specialists() -> dict[str, type[SpecialistAgent]]:
+    catalog = Catalog()
+    catalog.add_folder(BUILT_IN)
+    return load_classes(catalog)[0]

@@ -1,0 +1,128 @@
+"""Lets a workflow answer a query, as a specialist does."""
+
+import re
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from agents.events import Event, HandedBack, Sourced
+from agents.models.base import Message, Notice, Text
+from agents.turns import Answer, Request
+from common.errors import FrontdeskError, InputError
+from tools.calling import ToolCall
+from tools.knowledge import Citation
+from workflows.inputs import Input, find_input
+from workflows.results import Run
+
+if TYPE_CHECKING:
+    from workflows.definition import Workflow
+
+Ask = Callable[[Input, str], str]
+"""Asks a person for an input. The text says what was wrong with their last answer, if anything."""
+
+_ASSIGNMENT = re.compile(r"""(?<!\S)([\w-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
+_COLON = re.compile(r":\s|：")
+
+
+@dataclass(frozen=True)
+class WorkflowResponder:
+    EMOJI: ClassVar[str] = "🧩"
+
+    name: str
+    load: Callable[[], "Workflow"]
+    run: Callable[["Workflow", Mapping[str, Any]], tuple[Run, Sequence[ToolCall]]]
+    ask: Ask | None = None
+
+    def resume(self, history: Sequence[Message]) -> None:
+        """A workflow has no memory: each query is a run of its own."""
+
+    def stream(self, query: Request) -> Generator[Event, None, Answer]:
+        workflow = self.load()
+        given, text = assignments(query.text, workflow.inputs)
+        if query.follows and query.may_hand_back and not given:
+            yield HandedBack()  # "make it shorter" must not run every step again
+        if text.casefold() == self.name.casefold():
+            text = ""
+
+        if found := filled_by(text, query, workflow.inputs, given):
+            name, given[name] = found
+            if name != "query":
+                yield Notice(f"Taking {given[name][:60]!r} as {name}.")
+        missing = [i for name, i in workflow.inputs.items() if i.required and name not in given]
+        given |= self._asked_for(missing)
+
+        run, calls = self.run(workflow, given)
+        yield from calls
+        yield run.usage
+        if run.error:
+            raise FrontdeskError(run.error)
+        answer = (run.output or "").strip("\n") or f"'{self.name}' has run. It gave no output."
+        yield Text(answer)
+        if citations := _citations(run):
+            yield Sourced(citations)
+        asked = {"role": "user", "content": query.text}
+        return Answer(answer, (asked, {"role": "assistant", "content": answer}))
+
+    def _asked_for(self, missing: Sequence[Input]) -> dict[str, str]:
+        if missing and not self.ask:
+            names = ", ".join(input.name for input in missing)
+            pairs = " ".join(f'{input.name}="…"' for input in missing)
+            raise InputError(f"'{self.name}' needs: {names}. Add this to your query: {pairs}")
+        answers = {}
+        for input in missing:
+            assert self.ask
+            answer = self.ask(input, "")
+            while problem := _objection(input, answer):
+                answer = self.ask(input, problem)
+            answers[input.name] = answer
+        return answers
+
+
+def assignments(text: str, inputs: Mapping[str, Input]) -> tuple[dict[str, str], str]:
+    """The inputs that a query gives as `name=value`, and the rest of its text."""
+    given = {}
+
+    def take(match: re.Match[str]) -> str:
+        if not (input := find_input(inputs, match[1])):
+            return match[0]
+        given[input.name] = match[2] or match[3] or match[4] or ""
+        return ""
+
+    return given, _ASSIGNMENT.sub(take, text).strip()
+
+
+def filled_by(
+    text: str, query: Request, inputs: Mapping[str, Input], given: Mapping[str, str]
+) -> tuple[str, str] | None:
+    """The input that a query's text stands for, and its value.
+
+    "Give me a quote" is a request, not an amount. So unless there is an input called `query`,
+    the text counts only if it was addressed to the workflow, or from a colon on.
+    """
+    required = [input for input in inputs.values() if input.required]
+    input = inputs.get("query") or (required[0] if len(required) == 1 else None)
+    if input is None or input.name in given:
+        return None
+    if input.name != "query" and query.may_hand_back:
+        text = "".join(_COLON.split(text, maxsplit=1)[1:]).strip()
+    if input.type == "string" or not text:
+        text = f"{text}\n\n{query.context}".strip()
+    return None if _objection(input, text) else (input.name, text)
+
+
+def _objection(input: Input, text: str) -> str:
+    try:
+        input.convert(text)
+    except InputError as error:
+        return str(error)
+    return "" if text.strip() else f"'{input.name}' is required."
+
+
+def _citations(run: Run) -> tuple[Citation, ...]:
+    found = []
+    for step in run.steps.values():
+        cited = step.outputs.get("citations")
+        for row in cited if isinstance(cited, list) else ():
+            if isinstance(row, dict) and row.keys() == {"source", "text"}:
+                found.append(Citation(str(row["source"]), str(row["text"])))
+    return tuple(dict.fromkeys(found))

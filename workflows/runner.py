@@ -1,0 +1,195 @@
+"""Runs a workflow stage by stage.
+
+Steps run in threads, and each saves its own result. Events and approvals come back through a
+queue to the caller's thread, so only that thread meets the terminal, and Ctrl-C.
+"""
+
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from agents.models.base import Notice
+from common.database import StoreError
+from common.errors import FrontdeskError, InputError
+from workflows import graph, inputs
+from workflows.attempts import POLL_SECONDS, carry_out
+from workflows.context import AbandonedError, Link, Resources
+from workflows.definition import Step, Workflow
+from workflows.masking import Secrets
+from workflows.results import Event, Run, RunStarted, StepEnded, StepResult
+from workflows.store import RunStore, Start
+from workflows.templates.pieces import as_text
+from workflows.templates.sandbox import NoOutputs, SkippedError
+from workflows.templates.template import Template
+
+_NOT_REACHED = StepResult("skipped", reason="the run stopped before it")
+
+
+class Runner:
+    """Good for one call of `start` or `resume`. Without a store, nothing is saved."""
+
+    def __init__(
+        self,
+        workflow: Workflow,
+        resources: Resources,
+        store: RunStore | None = None,
+        watch: Callable[[Event], None] = lambda event: None,
+    ) -> None:
+        self.workflow = workflow
+        self._store = store
+        self._watch = watch
+        self._id = secrets.token_hex(4)
+        self._inputs: Mapping[str, Any] = {}
+        self._results: dict[str, StepResult] = {}
+        self._error = ""
+        self._is_saved = False
+        self._spares = {id: threading.Lock() for id in graph.backed_up(workflow.steps)}
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._running = 0
+        self._link = Link(
+            resources, Secrets(workflow.secrets), self._report, self._approve, threading.Event()
+        )
+
+    def start(self, given: Mapping[str, Any]) -> Run:
+        self._inputs = inputs.resolve(self.workflow.inputs, given)
+        with ExitStack() as held:
+            self._save(lambda store: held.enter_context(store.hold(self._id)))
+            return self._run()
+
+    def resume(self, id: str, given: Mapping[str, Any]) -> Run:
+        """Go on with a saved run. Inputs need not be given again, and cannot be changed."""
+        assert self._store
+        self._id = self._store.get(id).id
+        with self._store.hold(self._id):
+            saved = self._store.get(id)  # again: another process may have just let go of it
+            if saved.start.digest != self.workflow.digest:
+                raise InputError(
+                    f"{self.workflow.path} has changed since run {saved.id} began, or is not its "
+                    "file. Undo the change, or start a new run without --resume."
+                )
+            self._inputs = saved.start.inputs
+            if self._inputs != {**self._inputs, **inputs.convert(self.workflow.inputs, given)}:
+                raise InputError("A resumed run keeps its inputs. Leave out --input or --resume.")
+            self._results = {id: r for id, r in saved.steps.items() if not r.stops_the_run}
+            self._is_saved = True
+            return self._run()
+
+    def _run(self) -> Run:
+        workflow = self.workflow
+        start = Start(workflow.name, str(workflow.path.absolute()), workflow.digest, self._inputs)
+        self._is_saved |= self._save(lambda store: store.begin(self._id, start))
+        self._watch(RunStarted(self._id, len(self._results), self._is_saved))
+        try:
+            for stage in workflow.stages:
+                self._run_stage(stage)
+        finally:
+            self._link.stopped.set()
+        output = None if self._error else self._output()
+        steps = {id: self._results.get(id, _NOT_REACHED) for id in workflow.steps}
+        run = Run(self._id, output, steps, self._error, self._is_saved)
+        self._save(lambda store: store.end(run.id, run.status))
+        while not self._jobs.empty():
+            self._jobs.get()()
+        return run
+
+    def _run_stage(self, stage: Iterable[Step]) -> None:
+        """After a failure nothing new starts, but what is running may finish and be saved."""
+        waiting = deque(step for step in stage if step.id not in self._results)
+        while self._running or (waiting and not self._error):
+            if waiting and not self._error and self._running < self.workflow.max_parallel:
+                self._running += 1
+                threading.Thread(target=self._work, args=[waiting.popleft()], daemon=True).start()
+            else:
+                with suppress(Empty):  # waking now and then lets Ctrl-C through on every system
+                    self._jobs.get(timeout=POLL_SECONDS)()
+
+    def _work(self, step: Step) -> None:
+        outcome: Future[StepResult] = Future()
+        try:
+            if step.id in self._spares:
+                unused = StepResult("skipped", reason="no step fell back on it")
+                outcome.set_result(self._record(step, unused))
+            else:
+                outcome.set_result(self._settle(step))
+        except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
+            outcome.set_exception(error)
+        self._jobs.put(partial(self._collect, step, outcome))
+
+    def _collect(self, step: Step, outcome: Future[StepResult]) -> None:
+        self._running -= 1
+        if (result := outcome.result()).stops_the_run and not self._error:
+            self._error = f"Step '{step.id}' failed. {result.error}"
+
+    def _settle(self, step: Step) -> StepResult:
+        """Carry out a step, and do what its `on_fail` says."""
+        result = carry_out(step, self._scope(step.templates), self._link)
+        if result.status == "failed" and step.on_fail == "skip":
+            result = replace(result, status="skipped")
+        elif result.status == "failed" and step.fallback:
+            self._results[step.id] = result  # the fallback may read its error
+            spare = self.workflow.steps[step.fallback]
+            with self._spares[spare.id]:  # steps that share a fallback share its one result
+                other = self._results.get(spare.id) or self._settle(spare)
+            if other.status == "ok" or other.stand_in:
+                result = replace(result, outputs=other.outputs, stand_in=spare.id)
+            else:
+                why = f"Its fallback '{spare.id}' gave nothing: {other.error or other.reason}"
+                result = replace(result, error=f"{result.error} {why}")
+        return self._record(step, result)
+
+    def _record(self, step: Step, result: StepResult) -> StepResult:
+        self._results[step.id] = result
+        self._save(lambda store: store.save_step(self._id, step.id, result))
+        self._report(StepEnded(step.id, result))
+        return result
+
+    def _scope(self, templates: Iterable[Template]) -> dict[str, Any]:
+        """Only the steps that are read, so that a step's cost does not grow with the run."""
+        steps: dict[str, Any] = {}
+        for id in {read[1] for t in templates for read in t.reads if read[0] == "steps"}:
+            result = self._results.get(id, _NOT_REACHED)
+            known = {"status": result.status, "error": result.error, **result.outputs}
+            steps[id] = (
+                known if result.status == "ok" or result.stand_in else NoOutputs(id, **known)
+            )
+        return {"inputs": self._inputs, "steps": steps, "env": self._link.secrets.values}
+
+    def _output(self) -> str | None:
+        if not (output := self.workflow.output):
+            return None
+        try:
+            return as_text(output.value(self._scope(output.templates)))
+        except SkippedError as error:
+            self._report(Notice(f"There is no output: {error}. A '| default(…)' would fill in."))
+        except FrontdeskError as error:
+            self._error = str(error)
+        return None
+
+    def _save(self, write: Callable[[RunStore], object]) -> bool:
+        """A store that fails must not cost the user their output. It is given up, once."""
+        try:
+            if store := self._store:
+                write(store)
+        except StoreError as error:
+            self._store = None
+            self._report(Notice(f"This run is not being saved any more. {error}"))
+        return self._store is not None
+
+    def _report(self, event: Event) -> None:
+        self._jobs.put(partial(self._watch, event))
+
+    def _approve(self, name: str, arguments: Mapping[str, Any]) -> bool:
+        answer: Future[bool] = Future()
+        approve = self._link.resources.approve
+        self._jobs.put(lambda: answer.set_result(bool(approve and approve(name, arguments))))
+        while not wait([answer], POLL_SECONDS).done:
+            if self._link.stopped.is_set():
+                raise AbandonedError
+        return answer.result()

@@ -1,0 +1,148 @@
+"""Past runs, saved step by step, so that one can go on where it stopped."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from sqlite3 import Row
+from typing import Any
+
+from agents.models.base import Usage
+from common.database import Database, StoreError
+from common.errors import FrontdeskError, InputError, unknown
+from workflows.results import StepResult
+
+_MIGRATIONS = (
+    (
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY, time REAL NOT NULL, status TEXT NOT NULL, start TEXT NOT NULL
+        )""",
+        """CREATE TABLE steps (
+            run TEXT NOT NULL, id TEXT NOT NULL, summary TEXT NOT NULL, outputs TEXT NOT NULL,
+            PRIMARY KEY (run, id)
+        )""",
+    ),
+)
+
+
+class BusyError(FrontdeskError):
+    """Another process is working on the run."""
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a run was started with."""
+
+    workflow: str
+    file: str
+    digest: str
+    inputs: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    id: str
+    time: float
+    status: str  # ok, failed, running or interrupted
+    start: Start
+    steps: Mapping[str, StepResult]
+
+
+class RunStore:
+    def __init__(self, home: Path) -> None:
+        self._database = Database(home / "runs.db", _MIGRATIONS)
+        self._locks = home / "locks"
+
+    @contextmanager
+    def hold(self, id: str, patience: float = 1.0) -> Iterator[None]:
+        """Keep other processes off a run. The system lets go of it if this one is killed."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._locks / f"run-{id}", timeout=patience)
+        try:
+            self._locks.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            lock.acquire()
+        except Timeout as error:
+            raise BusyError(f"Run {id} is going on in another process. Let it end.") from error
+        except OSError as error:
+            raise StoreError(
+                f"Cannot write in {self._locks}: {error.strerror}. "
+                "Free some space, or set FRONTDESK_HOME to a folder you can write to."
+            ) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def begin(self, id: str, start: Start) -> None:
+        with self._database.write() as connection:
+            connection.execute(
+                "INSERT INTO runs VALUES (?, ?, 'running', ?) "
+                "ON CONFLICT (id) DO UPDATE SET status = 'running'",
+                (id, time.time(), json.dumps(asdict(start))),
+            )
+
+    def save_step(self, run: str, id: str, result: StepResult) -> None:
+        summary = asdict(replace(result, outputs={}))
+        with self._database.write() as connection:
+            connection.execute(
+                "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?)",
+                (run, id, json.dumps(summary), json.dumps(result.outputs)),
+            )
+
+    def end(self, id: str, status: str) -> None:
+        with self._database.write() as connection:
+            connection.execute("UPDATE runs SET status = ? WHERE id = ?", (status, id))
+        if status == "ok":  # no step is left that two processes could both run
+            self._remove_lock(id)
+
+    def get(self, id: str) -> SavedRun:
+        """One run, with its steps' outputs."""
+        with self._database.read() as connection:
+            row = connection.execute("SELECT * FROM runs WHERE id = ?", [id.strip()]).fetchone()
+            if row is None:
+                known = connection.execute("SELECT id FROM runs ORDER BY time DESC LIMIT 10")
+                raise InputError(unknown("run", id, (found for (found,) in known)))
+        return self._saved(row, "outputs")
+
+    def latest(self, limit: int) -> list[SavedRun]:
+        """The newest runs, without their steps' outputs."""
+        with self._database.read() as connection:
+            query = "SELECT * FROM runs ORDER BY time DESC LIMIT ?"
+            rows = connection.execute(query, [limit]).fetchall()
+        return [self._saved(row, "'{}'") for row in rows]
+
+    def delete(self, id: str) -> None:
+        id = self.get(id).id
+        with self.hold(id), self._database.write() as connection:
+            connection.execute("DELETE FROM steps WHERE run = ?", [id])
+            connection.execute("DELETE FROM runs WHERE id = ?", [id])
+        self._remove_lock(id)
+
+    def _saved(self, row: Row, outputs: str) -> SavedRun:
+        with self._database.read() as connection:
+            query = f"SELECT id, summary, {outputs} FROM steps WHERE run = ? ORDER BY rowid"
+            found = connection.execute(query, [row["id"]]).fetchall()
+        try:
+            steps = {id: _step(json.loads(summary), json.loads(out)) for id, summary, out in found}
+            start = Start(**json.loads(row["start"]))
+        except (ValueError, KeyError, TypeError) as error:
+            raise StoreError(
+                f"Run {row['id']} in {self._database.path} is damaged and was not changed. "
+                "Restore the file, or move it away to start anew."
+            ) from error
+        status = row["status"]
+        if status == "running":
+            with suppress(BusyError, StoreError), self.hold(row["id"], patience=0):
+                status = "interrupted"
+        return SavedRun(row["id"], row["time"], status, start, steps)
+
+    def _remove_lock(self, id: str) -> None:
+        with suppress(OSError):
+            (self._locks / f"run-{id}").unlink()
+
+
+def _step(summary: dict[str, Any], outputs: dict[str, Any]) -> StepResult:
+    return StepResult(**{**summary, "usage": Usage(**summary["usage"]), "outputs": outputs})

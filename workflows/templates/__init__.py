@@ -1,0 +1,1 @@
+"""Jinja templates that can read a run's data, and nothing else."""

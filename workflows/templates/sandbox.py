@@ -1,0 +1,156 @@
+"""Jinja's sandbox, narrowed to plain data and held to a budget."""
+
+import html
+import json
+from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from jinja2 import StrictUndefined, Undefined, pass_context
+from jinja2.runtime import Context, LoopContext
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from common.errors import FrontdeskError, unknown
+from workflows.templates.limits import BUDGET, price
+
+_FILTERS = (
+    *("abs", "batch", "capitalize", "count", "dictsort", "first", "float", "format", "groupby"),
+    *("indent", "int", "items", "join", "last", "length", "list", "lower", "map", "max", "min"),
+    *("reject", "rejectattr", "replace", "reverse", "round", "select", "selectattr", "sort"),
+    *("string", "sum", "title", "trim", "truncate", "unique", "upper", "wordcount"),
+)
+_METHODS: dict[type, tuple[str, ...]] = {
+    dict: ("get", "items", "keys", "values"),
+    str: (
+        *("capitalize", "count", "endswith", "find", "isdigit", "join", "lower", "lstrip"),
+        *("replace", "rstrip", "split", "splitlines", "startswith", "strip", "title", "upper"),
+    ),
+}
+
+
+class SkippedError(FrontdeskError):
+    """A template needs an output of a step that was skipped."""
+
+
+class NoOutputs(dict[str, Any]):
+    """What is known of a step that gave nothing. Its outputs can still be given a `default`."""
+
+    def __init__(self, step: str, **known: Any) -> None:
+        super().__init__(known)
+        self.step = step
+
+
+class _Method(StrictUndefined):
+    """A method is undefined unless it is called, so a missing field `items` is not misread."""
+
+    __slots__ = ("bound",)
+    bound: Callable[..., Any]
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(["+", "*", "**", "%"])
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, LoopContext | tuple):
+            return super().getattr(obj, attribute)
+        found = self.getitem(obj, attribute)
+        if isinstance(found, Undefined) and attribute in _METHODS.get(type(obj), ()):
+            found = _Method(_absence(obj, attribute))
+            found.bound = partial(_metered, attribute, getattr(type(obj), attribute), obj)
+        return found
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Undefined):
+            return obj
+        try:
+            return obj[str(argument) if isinstance(obj, dict) and argument not in obj else argument]
+        except (TypeError, LookupError):
+            if isinstance(obj, NoOutputs):
+                needs = f"it needs '{obj.step}', which gave nothing"
+                return StrictUndefined(needs, exc=SkippedError)  # type: ignore[arg-type]
+            return StrictUndefined(_absence(obj, argument))
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(function, _Method):
+            return function.bound(*args, **{k: v for k, v in kwargs.items() if k[0] != "_"})
+        return super().call(context, function, *args, **kwargs)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        return _metered(operator, self.binop_table[operator], left, right)
+
+
+def _absence(value: Any, field: Any) -> str:
+    if isinstance(value, dict):
+        return unknown("field", str(field)[:100], map(str, islice(value, 100)))
+    what = {str: "text", list: "a shorter list", type(None): "nothing"}.get(type(value), "a value")
+    return f"It reads '{field}' of {what}, which has no such field."
+
+
+def _metered(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    budget = BUDGET.get()
+    for argument in (*args, *kwargs.values()):
+        if isinstance(argument, StrictUndefined):
+            argument._fail_with_undefined_error()
+    budget.expect(price(name, *args, **kwargs))
+    value = function(*args, **kwargs)
+    if isinstance(value, Undefined):  # such as the first of no items, which may have a default
+        return value
+    is_view = isinstance(value, ItemsView | KeysView | ValuesView)
+    return budget.pay(list(value) if is_view else value)
+
+
+def _jinja_filter(name: str) -> Callable[..., Any]:
+    @pass_context
+    def apply(context: Context, /, *args: Any, **kwargs: Any) -> Any:
+        def original(value: Any, /, *rest: Any, **named: Any) -> Any:
+            return _ORIGINALS.call_filter(name, value, rest, named, context)
+
+        return _metered(name, original, *args, **kwargs)
+
+    return apply
+
+
+def _default(value: Any, default_value: Any = "", boolean: bool = False) -> Any:
+    """Jinja's filter, for which null is missing too: an input that was left out is null."""
+    missing = isinstance(value, Undefined) or value is None or (boolean and not value)
+    return default_value if missing else value
+
+
+def _to_json(value: Any, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2 if indent else None)
+
+
+def _each(items: Any) -> Iterator[Any]:
+    for item in items:
+        BUDGET.get().expect()
+        yield item
+
+
+def _environment() -> _Sandbox:
+    # Not optimized: Jinja would work constants out while it compiles, outside any budget.
+    environment = _Sandbox(
+        undefined=StrictUndefined,
+        optimized=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    own: dict[str, Any] = {"tojson": _to_json, "fromjson": json.loads, "escape": html.escape}
+    environment.globals = {"range": environment.globals["range"]}
+    environment.filters = {
+        **{name: _jinja_filter(name) for name in _FILTERS},
+        **{name: partial(_metered, name, function) for name, function in own.items()},
+        "default": _default,
+        "<pay>": lambda value: BUDGET.get().pay(value),
+        "<each>": _each,
+    }
+    tests: dict[str, Any] = environment.tests
+    del tests["filter"], tests["test"]
+    for name in tests.keys() - {"defined", "undefined"}:
+        tests[name] = partial(_metered, name, tests[name])
+    return environment
+
+
+_ORIGINALS = _Sandbox(undefined=StrictUndefined)
+SANDBOX = _environment()
