@@ -1,8 +1,8 @@
 """`@tool`: a typed function with a docstring becomes something a model can call."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_type_hints, overload
 
@@ -19,6 +19,16 @@ class ToolError(FrontdeskError):
 
 
 @dataclass(frozen=True)
+class Example:
+    """A whole exchange with a tool, for a model too small to use it from its description."""
+
+    query: str
+    arguments: Mapping[str, Any]
+    result: str
+    answer: str
+
+
+@dataclass(frozen=True)
 class Tool:
     """A function, and what a model and a user need to know about it. Still callable as it was."""
 
@@ -27,6 +37,7 @@ class Tool:
     description: str
     side_effects: bool = False
     timeout: float = DEFAULT_TIMEOUT
+    examples: Sequence[Example] = field(default=(), kw_only=True, compare=False, repr=False)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
@@ -68,7 +79,10 @@ class Tool:
 def tool(function: Callable[..., Any], /) -> Tool: ...
 @overload
 def tool(
-    *, side_effects: bool = False, timeout: float = DEFAULT_TIMEOUT
+    *,
+    side_effects: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    examples: Sequence[Example] = (),
 ) -> Callable[[Callable[..., Any]], Tool]: ...
 def tool(
     function: Callable[..., Any] | None = None,
@@ -76,6 +90,7 @@ def tool(
     *,
     side_effects: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
+    examples: Sequence[Example] = (),
 ) -> Tool | Callable[[Callable[..., Any]], Tool]:
     """Make a tool of a function. One with `side_effects` runs only when the user approves."""
 
@@ -91,6 +106,6 @@ def tool(
                 raise InputError(
                     f"Tool '{name}': write '{p}' with a name and a type, like 'x: str'."
                 )
-        return Tool(function, name, description, side_effects, timeout)
+        return Tool(function, name, description, side_effects, timeout, examples=examples)
 
     return define if function is None else define(function)

@@ -5,6 +5,7 @@ import time
 from fractions import Fraction
 
 from tools.definition import ToolError, tool
+from tools.math.examples import CALC_EXAMPLES
 from tools.math.operations import OTHERS, PAIRWISE
 from tools.math.syntax import Tree, fold, parse
 from tools.math.values import Value, checked, mp, show
@@ -14,7 +15,7 @@ MAX_SECONDS = 2
 _X_FOR_TIMES = re.compile(r"(?<=[\d)%])(?<!\b0)[xX](?=[\d(])|(?<=[\d)%]) [xX] (?=[\d($])")
 
 
-@tool
+@tool(examples=CALC_EXAMPLES)
 def calc(expression: str) -> str:
     """Calculate one arithmetic expression exactly, such as (120 - 15) * 8% or sqrt(2) / 3.
 
