@@ -4,6 +4,6 @@ from agents import SpecialistAgent
 class CodeAgent(SpecialistAgent):
     EMOJI = "💻"
     SYSTEM = (
-        "You are a senior programmer. Write correct, idiomatic code in fenced blocks that name "
-        "their language, then explain it briefly. Never claim to have run it."
+        "You are a senior programmer. Always put code in a Markdown code block, like "
+        "```python ... ```, then explain it briefly. Never claim to have run it."
     )
