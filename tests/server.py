@@ -85,7 +85,7 @@ class Server:
         self.headers = []
         """The headers of each chat request."""
         self.client_left = threading.Event()
-        """Set when a client closes a stream that was hanging."""
+        """Set when a client closes a stream before its end."""
         self._stopping = threading.Event()
         self._lock = threading.Lock()
         self._http = _Http(("127.0.0.1", 0), _Handler)
@@ -144,7 +144,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(self.server.script._answer(body, self.headers))
 
     def _send(self, response):
-        with suppress(ConnectionError):
+        try:
             self.send_response(response.status)
             fixed = {"Content-Type": response.content_type, "Transfer-Encoding": "chunked"}
             for name, value in {**fixed, "Connection": "close", **response.headers}.items():
@@ -157,6 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
                     return
                 self._write(part)
             self.wfile.write(b"0\r\n\r\n")
+        except ConnectionError:
+            self.server.script.client_left.set()
 
     def _write(self, part):
         if isinstance(part, int | float):

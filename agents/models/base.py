@@ -62,6 +62,9 @@ class Reply:
         return self.message.get("content") or ""
 
 
+Events = Generator[Text | Notice, None, Reply]
+
+
 @runtime_checkable
 class Model(Protocol):
     name: str
@@ -75,7 +78,7 @@ class Model(Protocol):
         tools: Sequence[Tool] = (),
         temperature: float | None = None,
         schema: Mapping[str, Any] | None = None,
-    ) -> Generator[Text | Notice, None, Reply]:
+    ) -> Events:
         """Yield the text as it arrives, and return the whole reply. `schema` asks for JSON."""
         ...
 

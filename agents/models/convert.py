@@ -73,13 +73,13 @@ def _add_tensors(
         weights = gguf.dequantize(raw, gguf.GGMLQuantizationType[entry["dtype"]])
         weights = weights.reshape(entry["shape"])
         if count := heads.get(name.split(".")[-2]):
-            weights = _interleave(weights, count)
+            weights = interleave(weights, count)
         kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim == 2 else "F32"]
         known_as = names.get_name(name, try_suffixes=(".weight",)) or name
         writer.add_tensor(known_as, gguf.quantize(weights, kind), raw_dtype=kind)
 
 
-def _interleave(weights: NDArray[Any], heads: int) -> NDArray[Any]:
+def interleave(weights: NDArray[Any], heads: int) -> NDArray[Any]:
     """Rotary embeddings pair row i with i + half in transformers, but neighbours in llama.cpp."""
     halves = weights.reshape(heads, 2, -1, weights.shape[1])
     return halves.swapaxes(1, 2).reshape(weights.shape)

@@ -2,19 +2,32 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from typing import Any
 
 from agents.models import weights
-from agents.models.base import Message
+from agents.models.base import Events, Message, Notice, Reply, Text
+from agents.models.coaching import coached
 from agents.models.llama import LlamaServer, check_file, require_extra
-from agents.models.service import Events, ServiceModel, connect
-from agents.models.settings import Service
+from agents.models.request import asking_for_json
+from agents.models.service import ServiceModel, connect
+from agents.models.settings import KEY_VARIABLE, MODEL_VARIABLE, Service
 from tools import Tool
 
 WINDOW_TOKENS = 8192
 REPLY_TOKENS = 1024
 # Requests queue for the one server, and a processor reads a long prompt slowly.
 TIMEOUT_SECONDS = 900.0
+# An answer is going round in circles once this many characters have come three times.
+LOOP_CHARS = 100
+
+
+@dataclass(frozen=True)
+class _Running:
+    server: LlamaServer
+    model: ServiceModel
+    knows_tools: bool
 
 
 class EmbeddedModel:
@@ -27,14 +40,12 @@ class EmbeddedModel:
         progress: weights.Progress | None = None,
     ) -> None:
         self.name = name
-        self._file = service.file if service else None
+        self._own = weights.Weights(name, service.file) if service and service.file else None
         self._window = (service and service.context_tokens) or WINDOW_TOKENS
         self._reply = (service and service.max_tokens) or REPLY_TOKENS
         self.context_tokens = self._window - min(self._reply, self._window // 4)
         self._progress = progress
-        self._server: LlamaServer | None = None
-        self._connection: ServiceModel | None = None
-        self._introduced = False
+        self._running: _Running | None = None
         self._lock = threading.Lock()
 
     def stream(
@@ -45,40 +56,75 @@ class EmbeddedModel:
         temperature: float | None = None,
         schema: Mapping[str, Any] | None = None,
     ) -> Events:
+        notices: list[Notice] = []
         with self._lock:
-            model = self._connection or self._start()
-        return (
-            yield from model.stream(messages, tools=tools, temperature=temperature, schema=schema)
-        )
+            if not self._running:
+                require_extra()
+                found = self._own or weights.fetch(self._progress)
+                self._running = self._start(found)
+                notices = [] if self._own else _introduction(found.name)
+            running = self._running
+        yield from notices
+
+        if schema is not None:
+            # llama.cpp holds the model to a schema, but does not show it the schema.
+            asked = asking_for_json(messages, schema)
+            return (yield from running.model.stream(asked, temperature=temperature, schema=schema))
+        if running.knows_tools:
+            stream = running.model.stream(messages, tools=tools, temperature=temperature)
+        else:
+            stream = coached(running.model, messages, tools, temperature)
+        return (yield from until_it_loops(stream))
 
     def check(self) -> str:
         require_extra()
-        found = weights.Weights(self.name, self._file) if self._file else weights.cached()
+        found = self._own or weights.cached()
         if not found:
             return f"{weights.PREFERRED} (1.1 GB) will be downloaded on first use"
         check_file(found.path)
         return f"{found.name} is at {found.path}"
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        if self._server:
-            self._server.stop()
-        self._connection = self._server = None
+        running, self._running = self._running, None
+        if running:
+            running.server.stop()
 
-    def _start(self) -> ServiceModel:
-        require_extra()
-        found = (
-            weights.Weights(self.name, self._file) if self._file else weights.fetch(self._progress)
-        )
-        self._server = LlamaServer(found.path, self._window)
+    def _start(self, found: weights.Weights) -> _Running:
+        server = LlamaServer(found.path, self._window)
         service = Service(
             found.name,
-            self._server.url,
+            server.url,
             max_tokens=self._reply,
             timeout=TIMEOUT_SECONDS,
             input_price=0,
             output_price=0,
         )
-        self._connection = ServiceModel(service, client=connect(service, self._server.key))
-        return self._connection
+        model = ServiceModel(service, client=connect(service, server.key, server.http))
+        return _Running(server, model, server.knows_tools())
+
+
+def until_it_loops(stream: Events) -> Events:
+    """Pass a reply on, and stop it if it starts to repeat itself, as small models do."""
+    text = ""
+    with closing(stream):
+        while text.count(text[-LOOP_CHARS:]) < 3:
+            try:
+                event = next(stream)
+            except StopIteration as finished:
+                reply: Reply = finished.value
+                return reply
+            yield event
+            if isinstance(event, Text):
+                text += event.text
+    return Reply({"role": "assistant", "content": text}, cut="the model began to repeat itself")
+
+
+def _introduction(name: str) -> list[Notice]:
+    small = Notice(
+        f"{name} is a small model that runs on this machine, and it makes mistakes. For a better "
+        f"one, set {KEY_VARIABLE} and {MODEL_VARIABLE}, or use --model FILE.gguf."
+    )
+    if name != weights.FALLBACK:
+        return [small]
+    why = f"{weights.PREFERRED} could not be downloaded, so {name} answers. Its Chinese is poor."
+    return [Notice(why), small]

@@ -69,12 +69,12 @@ class _Call:
         if name and self.name and name != self.name:
             return False
         if id and self.id and id != self.id:
-            return not name and not self._is_whole()
+            return not name and not self.is_whole()
         # Some servers repeat the name in every delta, so only finished arguments end a call.
         repeats_header = bool(id) and not arguments
-        return repeats_header or not ((name or arguments.startswith("{")) and self._is_whole())
+        return repeats_header or not ((name or arguments.startswith("{")) and self.is_whole())
 
-    def _is_whole(self) -> bool:
+    def is_whole(self) -> bool:
         if not self.arguments.rstrip().endswith("}"):
             return False
         try:
@@ -101,6 +101,10 @@ class Draft:
     @property
     def text(self) -> str:
         return "".join(self._shown)
+
+    @property
+    def has_whole_calls(self) -> bool:
+        return bool(self._calls) and all(call.is_whole() for call in self._calls)
 
     def add(self, chunk: Mapping[str, Any]) -> str:
         """Take in a chunk, or a whole unstreamed response. Returns the new text to show."""

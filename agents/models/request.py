@@ -81,21 +81,17 @@ def instructed(messages: Sequence[Message], instruction: str) -> list[Message]:
     return [{"role": "system", "content": instruction}, *messages]
 
 
-def _sendable(message: Message) -> Message:
+def valid_arguments(arguments: str) -> str:
     """Some servers refuse every request whose history holds a call with broken arguments."""
-    if not message.get("tool_calls"):
-        return message
-    calls = [
-        call
-        if _is_object(call["function"]["arguments"])
-        else {**call, "function": {**call["function"], "arguments": "{}"}}
-        for call in message["tool_calls"]
-    ]
-    return {**message, "tool_calls": calls}
-
-
-def _is_object(arguments: str) -> bool:
     try:
-        return isinstance(json.loads(arguments), dict)
+        return arguments if isinstance(json.loads(arguments), dict) else "{}"
     except (ValueError, RecursionError):
-        return False
+        return "{}"
+
+
+def _sendable(message: Message) -> Message:
+    calls = []
+    for call in message.get("tool_calls") or ():
+        arguments = valid_arguments(call["function"]["arguments"])
+        calls.append({**call, "function": {**call["function"], "arguments": arguments}})
+    return {**message, "tool_calls": calls} if calls else message

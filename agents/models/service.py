@@ -1,26 +1,25 @@
 """A model on any OpenAI-compatible service, streamed through the openai SDK."""
 
 import threading
-import time
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from agents.models import events
-from agents.models.base import Message, Model, ModelError, Notice, Reply, Text
+from agents.models.base import Events, Message, Model, ModelError, Notice, Reply, Text
 from agents.models.failures import NoSuchPathError, Peer, RefusedError, TransientError
 from agents.models.reply import Draft
 from agents.models.request import Request, refused_feature
+from agents.models.retries import retried
 from agents.models.settings import KEY_VARIABLE, MODEL_VARIABLE, Service
 from common.errors import unknown
 from tools import Tool
 
 if TYPE_CHECKING:
+    from httpx2 import Client
     from openai import OpenAI
 
-MAX_ATTEMPTS = 4
-FIRST_WAIT_SECONDS = 0.5
 CONNECT_SECONDS = 10.0
 DEFAULT_CONTEXT_TOKENS = 32_000
 DEFAULT_MODEL = "gpt-4.1-mini"
@@ -30,8 +29,6 @@ _CUT_BY = {
     "length": "it reached the model's length limit",
     "content_filter": "the service's content filter stopped it",
 }
-
-Events = Generator[Text | Notice, None, Reply]
 
 
 class ServiceModel:
@@ -55,31 +52,8 @@ class ServiceModel:
         temperature: float | None = None,
         schema: Mapping[str, Any] | None = None,
     ) -> Events:
-        import tenacity
-
         request = Request(messages, tools, temperature, schema, self._service.max_tokens)
-        backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS)
-        # tenacity decides whether and how long to wait. The sleep is here, after a notice.
-        waits: list[float] = []
-        retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(TransientError),
-            stop=tenacity.stop_after_attempt(MAX_ATTEMPTS),
-            wait=lambda state: failure.wait or backoff(state),
-            sleep=waits.append,
-            reraise=True,
-        )
-        failure = TransientError("")
-        for attempt in retrying:
-            if waits:
-                yield Notice(f"{failure.cause} Trying again in {round(waits[-1], 1):g} s.")
-                time.sleep(waits[-1])
-            with attempt:
-                try:
-                    return (yield from self._adapting(request))
-                except TransientError as error:
-                    failure = error
-                    raise
-        raise failure
+        return retried(lambda: self._adapting(request))
 
     def check(self) -> str:
         client = self._connect()
@@ -146,7 +120,7 @@ class ServiceModel:
                 ended = chunk is events.END
                 if text := draft.add(chunk):
                     yield Text(text)
-        if not (ended or draft.finish_reason):
+        if not (ended or draft.finish_reason or draft.has_whole_calls):
             raise TransientError(f"The reply from {peer.host} ended early.")
         return _CUT_BY.get(draft.finish_reason, "")
 
@@ -181,17 +155,18 @@ class ServiceModel:
         return []
 
 
-def connect(service: Service, key: str) -> "OpenAI":
+def connect(service: Service, key: str, http: "Client | None" = None) -> "OpenAI":
     import openai
 
     # A proxy named in the environment is for other machines.
-    local = urlsplit(service.url).hostname in ("localhost", "127.0.0.1", "::1")
+    if not http and urlsplit(service.url).hostname in ("localhost", "127.0.0.1", "::1"):
+        http = openai.DefaultHttpxClient(trust_env=False)
     client = openai.OpenAI(
         api_key=key or _NO_KEY,
         base_url=service.url,
         max_retries=0,
         timeout=openai.Timeout(service.timeout, connect=min(service.timeout, CONNECT_SECONDS)),
-        http_client=openai.DefaultHttpxClient(trust_env=False) if local else None,
+        http_client=http,
     )
     if service.api_key_env != KEY_VARIABLE:
         # The SDK took these from the environment, where they belong to another account.

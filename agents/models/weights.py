@@ -1,6 +1,5 @@
 """Finds the embedded model's weights in Hugging Face's cache, fetching them the first time."""
 
-import io
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -91,13 +90,14 @@ def _download(repo: str, file: str, name: str, progress: Progress | None) -> Pat
     from huggingface_hub.utils.tqdm import tqdm
 
     class Bar(tqdm):
-        """The hub reports progress only to a tqdm bar, so this one draws nothing."""
+        """The hub reports progress only to a tqdm bar, so this one counts and draws nothing."""
 
         def __init__(self, **options: Any) -> None:
-            silent = {"file": io.StringIO(), "disable": False}
-            super().__init__(**options | silent)  # type: ignore[no-untyped-call]
+            super().__init__(**options | {"disable": True})  # type: ignore[no-untyped-call]
+            self.update(0)
 
-        def display(self, *_: Any, **__: Any) -> None:
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
             report(int(self.n), int(self.total or 0))
 
     is_large = not file.endswith(".json")

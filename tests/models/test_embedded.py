@@ -1,0 +1,190 @@
+"""Fetching, converting and serving, for real, with a tiny model from a stand-in hub."""
+
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import httpx2
+import numpy as np
+import pytest
+from huggingface_hub import constants, hf_hub_url
+
+from agents.models import convert, llama, weights
+from agents.models.base import ContextFullError, ModelError, complete
+from agents.models.embedded import EmbeddedModel, until_it_loops
+from agents.models.registry import Service
+from tests.models.helpers import HELLO, drain
+from tests.models.hub import Hub, tiny_model
+from tests.server import hang
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with Hub(tiny_model()) as running:
+        settings = {
+            "ENDPOINT": running.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": running.url + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
+            "HF_HUB_CACHE": str(tmp_path / "hub"),
+            "HF_ASSETS_CACHE": str(tmp_path / "assets"),
+            "HF_HUB_DISABLE_TELEMETRY": True,
+            "HF_HUB_OFFLINE": False,
+        }
+        for name, value in settings.items():
+            monkeypatch.setattr(constants, name, value)
+        assert hf_hub_url("a/b", "c").startswith(running.url)
+        yield running
+
+
+@pytest.fixture
+def gguf_file(hub):
+    return weights.fetch(None).path
+
+
+def test_the_fallback_is_fetched_served_and_introduced_once(hub, capfd, monkeypatch):
+    monkeypatch.setattr("agents.models.embedded.REPLY_TOKENS", 5)
+    steps = []
+    model = EmbeddedModel(progress=lambda *step: steps.append(step))
+    assert "will be downloaded" in model.check()
+    assert not hub.paths
+
+    shown, (why, advice), reply = drain(model.stream(HELLO, temperature=0))
+    assert "Qwen2.5-1.5B could not be downloaded" in why
+    assert "small model" in advice
+    assert (len(shown), reply.usage.cost, "length" in reply.cut) == (5, 0, True)
+    assert drain(model.stream(HELLO, temperature=0))[1] == []
+    ended = [label for label, done, total in steps if done == total]
+    assert ended == ["Downloading SmolLM2-360M", "Converting SmolLM2-360M"]
+    model.close()
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_bilingual_model_is_preferred(hub):
+    hub.files["qwen2.5-1.5b-instruct-q4_k_m.gguf"] = b"GGUF"
+    assert weights.fetch(None).name == weights.cached().name == "Qwen2.5-1.5B"
+    assert not any("SmolLM2" in path for path in hub.paths)
+
+
+def test_fetched_weights_need_no_network(hub, gguf_file):
+    hub.paths.clear()
+    assert weights.fetch(None).path == gguf_file
+    assert not hub.paths
+
+
+def test_with_nothing_to_download_the_error_names_the_other_ways(hub):
+    hub.files.clear()
+    with pytest.raises(ModelError, match=r"could not be fetched.*OPENAI_API_KEY.*gguf"):
+        weights.fetch(None)
+
+
+@pytest.mark.parametrize("stage", ["Downloading", "Converting"])
+def test_an_interrupted_fetch_leaves_nothing_broken(hub, tmp_path, stage):
+    def interrupt(label, done, total):
+        if label.startswith(stage) and done < total:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        weights.fetch(interrupt)
+    assert weights.cached() is None
+    assert not [*tmp_path.rglob("*.partial"), *tmp_path.rglob("*.incomplete")]
+    llama.LlamaServer(weights.fetch(None).path, 256).stop()
+
+
+def test_fetches_at_the_same_time_convert_once(hub):
+    steps = []
+    with ThreadPoolExecutor(3) as pool:
+        found = set(pool.map(weights.fetch, [lambda *step: steps.append(step)] * 3))
+    assert len(found) == 1
+    assert sum(label.startswith("Converting") and done == 0 for label, done, _ in steps) == 1
+
+
+def test_rotary_halves_are_interleaved_within_each_head():
+    rows = np.arange(8).reshape(8, 1)
+    assert convert.interleave(rows, heads=2).ravel().tolist() == [0, 2, 1, 3, 4, 6, 5, 7]
+
+
+def test_the_server_is_on_loopback_behind_a_key_until_stopped(gguf_file):
+    server = llama.LlamaServer(gguf_file, 256)
+    ask = partial(httpx2.post, f"{server.url}/chat/completions", trust_env=False)
+    assert server.url.startswith("http://127.0.0.1:")
+    assert ask(json={"messages": HELLO}).status_code == 401
+    server.stop()
+    with pytest.raises(httpx2.ConnectError):
+        ask()
+
+
+def test_a_server_can_be_stopped_the_moment_it_starts(gguf_file):
+    script = """
+import pathlib, sys
+from agents.models.llama import LlamaServer
+for _ in range(10):
+    LlamaServer(pathlib.Path(sys.argv[1]), 256).stop()
+"""
+    assert subprocess.run([sys.executable, "-c", script, gguf_file], timeout=60).returncode == 0
+
+
+def test_a_full_context_is_told_apart(gguf_file):
+    model = EmbeddedModel(Service(file=gguf_file, context_tokens=256))
+    with pytest.raises(ContextFullError):
+        complete(model, [{"role": "user", "content": "word " * 500}])
+    model.close()
+
+
+@pytest.mark.parametrize(
+    ("damage", "problem"),
+    [(lambda _: b"<html>", "not a GGUF"), (lambda data: data[:-5000], "damaged")],
+)
+def test_a_bad_file_is_a_clear_error(gguf_file, capfd, damage, problem):
+    gguf_file.write_bytes(damage(gguf_file.read_bytes()))
+    with pytest.raises(ModelError, match=problem):
+        complete(EmbeddedModel(Service(file=gguf_file)), HELLO)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_without_the_extra_both_ways_forward_are_named(monkeypatch):
+    monkeypatch.setattr(llama, "find_spec", lambda _: None)
+    with pytest.raises(ModelError, match=r"(?s)\[local\].*OPENAI_API_KEY"):
+        complete(EmbeddedModel(), HELLO)
+
+
+def test_ctrl_c_exits_cleanly_while_answers_are_under_way(gguf_file):
+    script = """
+import sys, threading, time
+from agents.models.base import ModelError, complete
+from agents.models.registry import Models
+
+model, chat = Models({}, None, chosen=sys.argv[1]).get(), [{"role": "user", "content": "Hi"}]
+
+def ask_for_ever():
+    try:
+        while True:
+            complete(model, chat, temperature=0)
+    except ModelError:
+        pass
+
+stream = model.stream(chat, temperature=0)
+try:
+    next(stream)
+    for _ in range(2):
+        threading.Thread(target=ask_for_ever, daemon=True).start()
+    time.sleep(0.2)
+    print("answering", flush=True)
+    time.sleep(60)
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script, gguf_file], **pipes) as child:
+        assert child.stdout.readline() == b"answering\n"
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=30) == (b"", b"")
+    assert child.returncode == 130
+
+
+def test_an_answer_that_goes_round_in_circles_is_stopped(server, model):
+    server.queue(hang(*["I am a model. "] * 100))
+    shown, _, reply = drain(until_it_loops(model.stream(HELLO)))
+    assert (reply.text, len(shown) < 500, "repeat" in reply.cut) == (shown, True, True)
+    assert server.client_left.wait(5)
