@@ -9,41 +9,64 @@ triggers: [
   asp.net, golang, kotlin, scala, php, perl, lua, haskell, ocaml, clojure, erlang, lisp, prolog,
   fortran, cobol, matlab, objective-c, swiftui, vba, visual basic, solidity, verilog, vhdl,
   webassembly, wasm, assembly language, c language, c program, in rust, in ruby, in swift, rustc,
-  ruby on rails, rstudio, c语言, go语言, r语言, 汇编语言,
+  ruby on rails, rstudio, in dart, in elixir, in julia, groovy script, delphi, vb.net,
+  rust compiler, rust crate, cargo build, go module, swift code, ruby gem, applescript, vbscript,
+  autohotkey, cython, c99, stl, batch file, in r, c code,
+  c语言, go语言, r语言, 汇编语言,
   # Programming itself
-  programming language, source code, code snippet, code review, this code, my code, following code,
-  write code, sample code, pseudocode, codebase, debug, debugger, refactor, compiler,
-  compile error, syntax error, runtime error, stack trace, traceback, segfault, segmentation fault,
-  null pointer, memory leak, stack overflow, race condition, unit test, integration test,
-  object-oriented, oop, design pattern, dependency injection, singleton, polymorphism, subclass,
-  superclass, abstract class, base class, static method, class method, constructor, destructor,
-  global variable, local variable, environment variable, type hint, docstring, namespace, enum,
-  struct, typedef, malloc, printf, println, stdin, stdout, stderr, argv, kwargs, async, asyncio,
-  coroutine, goroutine, mutex, semaphore, multithreading, multiprocessing, thread pool, thread safe,
+  programming language, source code, code snippet, code review, this code, following code,
+  write code, sample code, pseudocode, codebase, debug, debugger, refactor, compiler, compile error,
+  syntax error, runtime error, stack trace, traceback, segfault, segmentation fault, null pointer,
+  memory leak, stack overflow, race condition, unit test, integration test, object-oriented,
+  design pattern, dependency injection, singleton, polymorphism, subclass, superclass,
+  abstract class, base class, static method, class method, constructor, destructor, global variable,
+  local variable, environment variable, type hint, docstring, namespace, enum, struct, typedef,
+  malloc, printf, println, stdin, stdout, stderr, argv, kwargs, async, asyncio, coroutine,
+  goroutine, mutex, semaphore, multithreading, multiprocessing, thread pool, thread safe,
   garbage collector, callback function, lambda function, lambda expression, return value, for loop,
   while loop, foreach, if statement, switch statement, try catch, iterator, iterable, iterate,
   regex, regexp, regular expression, serialize, deserialize, boolean, bitwise, int, str, bool,
   datetime, timestamp, unicode, utf-8, ascii, base64, uuid, md5, sha256, checksum, whitespace,
-  newline, delimiter, concatenate, alphanumeric, camelcase,
-  编程, 代码, 三栏布局, 两栏布局, 弹性布局, 页面布局, 子元素, 父元素, 移动端, 服务端, 懒加载, 预加载,
-  源码, 写程序, 个程序, 段程序, 程序实现, 写函数, 写个函数, 写一个函数, 该函数, 这个函数,
-  回调, 构造函数, 箭头函数, 匿名函数, 高阶函数, 虚函数, 递归, 闭包, 作用域, 全局变量, 局部变量,
-  环境变量, 变量名, 返回值, 数据类型, 布尔值, 浮点数, 空指针, 内存泄漏, 内存泄露, 垃圾回收机制,
-  面向对象, 设计模式, 单例, 多态, 泛型, 抽象类, 父类, 实例化, 装饰器, 迭代器, 序列化, 正则, 多线程,
-  线程池, 线程安全, 协程, 死锁, 异步, 高并发, 编译, 报错, 抛出异常, 异常处理, 单元测试, 深拷贝,
-  浅拷贝, 时间戳, 位运算, 死循环, 依赖注入,
+  newline, delimiter, concatenate, alphanumeric, camelcase, hello world, monad, closures in,
+  function pointer, smart pointer, pointer to, dereference, pure virtual, inline function,
+  anonymous function, arrow function, recursive function, helper function, main function,
+  function call, function returns, return type, return true, return false, data type, type cast,
+  typeof, instanceof, sizeof, tostring, getter, setter method, instantiate, instance variable,
+  static variable, class variable, inner class, nested loop, infinite loop, ternary operator,
+  floating point, const, var, func, init, args, param, config, plugin, compile time, bytecode,
+  linker, deadlock, concurrency, asynchronous, immutable, nullable, deprecated, stringify, parser,
+  parsing, hexadecimal, lowercase, uppercase, backslash, breakpoint, error handling,
+  exception handling, throw exception, functional programming, software engineering, mvc, mvvm, tdd,
+  gui, hash function, virtual machine, method name, class name, variable name, function name, aop,
+  ioc,
+  编程, 代码, 三栏布局, 两栏布局, 弹性布局, 页面布局, 子元素, 父元素, 移动端, 服务端, 懒加载,
+  预加载, 源码, 写程序, 写个程序, 写一个程序, 一个程序来, 段程序, 程序实现, 写函数, 写个函数,
+  写一个函数, 该函数, 这个函数, 回调, 构造函数, 箭头函数, 匿名函数, 高阶函数, 虚函数, 递归, 闭包,
+  作用域, 全局变量, 局部变量, 环境变量, 变量名, 返回值, 数据类型, 布尔值, 浮点数, 空指针, 内存泄漏,
+  内存泄露, 垃圾回收机制, 面向对象, 设计模式, 单例模式, 多态, 泛型, 抽象类, 父类, 实例化, 装饰器,
+  迭代器, 序列化, 正则, 多线程, 线程池, 线程安全, 协程, 死锁, 异步, 高并发, 编译, 报错, 抛出异常,
+  捕获异常, 单元测试, 深拷贝, 浅拷贝, 时间戳, 位运算, 死循环, 依赖注入, 指针, 结构体, 枚举类,
+  关键字的作用, 运算符, 内部类, 类加载, 字节码, 反射机制, 成员变量, 静态变量, 静态方法, 类型转换,
+  可变参数, 线程, 互斥锁, 乐观锁, 悲观锁, 信号量, 进程间, 进程调度, 虚拟内存, 内存溢出, 内存管理,
+  堆内存, 系统调用, 函数式, 函数调用, 函数返回, 柯里化, 语法糖, 初始化, 软件开发, 软件测试,
+  测试用例, 源文件, 头文件, 底层实现, 双亲委派, 用户态, 内核态, 幂等, 动态代理, 自旋锁, 可重入,
+  线程同步, 字符编码, 操作符,
   # Data structures and algorithms
   data structure, linked list, nested list, list comprehension, tuple, dict, hashmap, hash map,
   hash table, hashset, arraylist, deque, priority queue, binary tree, binary search, prefix tree,
-  subarray,
-  substring, sublist, an array, the array, given array, 2d array, byte array, given string,
+  subarray, substring, sublist, the array, given array, 2d array, byte array, given string,
   empty string, input string, quicksort, quick sort, merge sort, bubble sort, insertion sort,
   heap sort, sorting algorithm, dynamic programming, memoization, recursion, recursively,
   depth-first, breadth-first, dfs, bfs, dijkstra, topological sort, time complexity,
-  space complexity, big o, lru, leetcode, fizzbuzz,
-  数据结构, 数组, 字符串, 子串, 链表, 哈希, 二叉树, 红黑树, 堆栈, 优先队列, 键值, 遍历,
-  排序算法, 快速排序, 冒泡排序, 归并排序, 插入排序, 堆排序, 二分查找, 动态规划, 贪心算法, 深度优先,
-  广度优先, 时间复杂度, 空间复杂度, 力扣, 空列表,
+  space complexity, big o, lru, leetcode, fizzbuzz, algorithm for, algorithm to, integer array,
+  sorted array, array of integers, array of objects, list of strings, list of integers,
+  list of lists, string s, binary string, nums, subsequence, palindromic, lexicographically,
+  0-indexed, backtracking, sliding window, root node, leaf node, key-value, test case, b-tree,
+  数据结构, 数组, 字符串, 子串, 链表, 哈希, 二叉树, 红黑树, 堆栈, 优先队列, 键值, 遍历, 排序算法,
+  快速排序, 冒泡排序, 归并排序, 插入排序, 堆排序, 二分查找, 动态规划, 贪心算法, 深度优先, 广度优先,
+  时间复杂度, 空间复杂度, 力扣, 空列表, 回文, 子序列, 根节点, 叶子节点, 搜索树, b+树, 单调栈,
+  滑动窗口, 回溯算法, 回溯法, 拓扑排序, 最短路径, 最小生成树, 请你返回, 请返回, 则返回, 并返回,
+  算法题, 缓存,
   # The web
   html, xhtml, css, scss, dom, ajax, jquery, reactjs, react native, react component, react hook,
   usestate, useeffect, jsx, redux, vue, vuejs, vuex, angularjs, svelte, next.js, nextjs, nuxt,
@@ -52,29 +75,53 @@ triggers: [
   cors, csrf, xss, jwt, oauth, api, sdk, restful, graphql, grpc, webhook, http request, http header,
   post request, status code, query string, json, jsonp, xml, xpath, yaml, toml, frontend, backend,
   middleware, microservice, django, fastapi, laravel, symfony, spring boot, springboot, mybatis,
-  web scraping, web scraper, scrapy, beautifulsoup, selenium, urllib,
-  前端, 后端, 跨域, 原型链, 事件冒泡, 事件委托, 事件循环, 防抖, 盒模型, 盒子模型, 选择器, 伪类, 伪元素,
-  块级元素, 行内元素, 垂直居中, 水平居中, 响应式, 媒体查询, 样式表, 滚动条, 表单, 请求头, 状态码,
-  中间件, 微服务, 网络爬虫, 写爬虫, 爬取, 微信小程序,
+  web scraping, web scraper, scrapy, beautifulsoup, selenium, urllib, textarea, checkbox, dropdown,
+  textbox, navbar, tooltip, scrollbar, viewport, onclick, href, innerhtml, bootstrap modal,
+  twitter bootstrap, sass, stylesheet, media query, service worker, chrome extension, react router,
+  react app, angular component, flask app, rails app, activerecord, wordpress, firebase,
+  electron app, puppeteer, cypress test, axios, lodash, d3.js, three.js, blazor, entity framework,
+  hibernate jpa, jpa, servlet, jsp, tomcat, spring mvc, spring security, spring cloud,
+  rest endpoint, http client, http server, http method, ssl, tls, dns, cdn, url encode, protobuf,
+  mqtt, smtp, ftp, recyclerview, listview, textview, edittext, webview, datagridview,
+  jetpack compose, android app, ios app, uitableview, uiview, uitextfield, uibutton, viewcontroller,
+  cocoapods, flutter app, flutter widget, xamarin, xaml, unity3d, unreal engine, godot, h5,
+  前端, 后端, 跨域, 原型链, 事件冒泡, 事件委托, 事件循环, 防抖, 盒模型, 盒子模型, 选择器, 伪类,
+  伪元素, 块级元素, 行内元素, 垂直居中, 水平居中, 响应式, 媒体查询, 样式表, 滚动条, 表单, 请求头,
+  状态码, 中间件, 微服务, 网络爬虫, 写爬虫, 爬取, 微信小程序, 组件化, 虚拟dom, 双向绑定, 路由守卫,
+  浏览器兼容, 浏览器内核, 点击事件, 输入框, 本地存储, 三次握手, 四次挥手, 接口调用, 接口文档,
+  注册中心, 安卓开发,
   # Databases and data
   sql, mysql, postgres, postgresql, sqlite, t-sql, nosql, mongodb, redis, elasticsearch, dynamodb,
   sqlalchemy, jdbc, orm, primary key, foreign key, inner join, left join, outer join, subquery,
   stored procedure, varchar, database table, database schema, dataframe, data frame, numpy, scipy,
   matplotlib, seaborn, pyplot, ggplot2, dplyr, sklearn, scikit-learn, tensorflow, pytorch, keras,
   opencv, cuda, jupyter, pyspark, hadoop, rabbitmq, csv, vlookup, excel formula, excel macro,
-  数据库, 主键, 外键, 存储过程, 查询语句, 子查询, 分库分表, 消息队列, 分布式锁,
+  in pandas, with pandas, using pandas, pandas column, groupby, ndarray, tidyverse, plotly, xgboost,
+  nltk, spacy, langchain, hyperparameter, mariadb, mssql, plsql, oracle database, bigquery,
+  clickhouse, neo4j, memcached, apache server, apache spark, kafka topic, kafka consumer,
+  kafka producer, airflow dag, etl, upsert, where clause, auto increment, pivot table,
+  google sheets, power bi, db, innodb, zookeeper cluster, dubbo, netty, rocketmq, rpc, mvcc, binlog,
+  hbase, flink, mapreduce,
+  数据库, 主键, 外键, 存储过程, 查询语句, 子查询, 分库分表, 消息队列, 分布式锁, 索引失效, 联合索引,
+  聚簇索引, 隔离级别, 字段, 分布式事务, 分布式系统, 爬虫程序, 主从复制, 读写分离, 服务降级,
+  服务熔断, 梯度下降, 梯度消失, 过拟合, 损失函数, 激活函数, 反向传播,
   # Shell, tools and operations
-  bash, zsh, powershell, shell script, shell command, command line, cli, linux, unix, ubuntu, debian,
-  centos, sudo, chmod, chown, grep, awk, sed, xargs, rsync, scp, ssh, wget, gzip, tarball, cron,
-  crontab, systemd, systemctl, symlink, symbolic link, subdirectory, current directory,
+  bash, zsh, powershell, shell script, shell command, command line, cli, linux, unix, ubuntu,
+  debian, centos, sudo, chmod, chown, grep, awk, sed, xargs, rsync, scp, ssh, wget, gzip, tarball,
+  cron, crontab, systemd, systemctl, symlink, symbolic link, subdirectory, current directory,
   home directory, working directory, directory tree, filename, filesystem, file system, hostname,
   localhost, subprocess, pid, vim, emacs, tmux, vscode, vs code, visual studio, intellij, pycharm,
   xcode, android studio, git, github, gitlab, svn, pull request, merge conflict, rebase, makefile,
   cmake, gcc, llvm, gdb, gradle, maven, pip install, conda, virtualenv, venv, pytest, junit, jvm,
   jdk, tkinter, pygame, pyqt, qt, wpf, winforms, linq, opengl, arduino, docker, dockerfile,
   kubernetes, k8s, kubectl, terraform, ansible, nginx, aws, ec2, s3 bucket, devops, ci/cd,
-  load balancer, reverse proxy, tcp, udp,
-  命令行, 当前目录, 子目录, 文件名, 配置文件, 软链接, 端口号, 负载均衡, 反向代理, 版本控制,
+  load balancer, reverse proxy, tcp, udp, file name, file path, file extension, file permissions,
+  text file, log file, zip file, regular file, hidden file, subfolder, current folder,
+  root directory, standard output, standard input, exit code, ip address, iptables, netstat,
+  openssl, ffmpeg, nfs, apt-get, homebrew formula, nuget, helm chart, jenkins pipeline, jenkinsfile,
+  grafana, azure function, azure devops, gcp, heroku, serverless, virtualbox, wsl,
+  命令行, 当前目录, 子目录, 文件名, 配置文件, 软链接, 端口号, 负载均衡, 反向代理, 版本控制, 文件夹,
+  磁盘使用, 虚拟机, 定时任务, 容器化, 运维,
 ]
 
 patterns:
@@ -82,9 +129,10 @@ patterns:
   - '(?:write|create|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm)\b'
   - '(?:写|实现|封装)[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|(?:写|实现|封装)一?个(?:方法|函数|算法|类(?![似比]))'
   - '(?:python|java|c\+\+|c语言|js|javascript) ?(?:代码|程序|函数|实现|写|编写)'
+  - 'an array\b(?! of (?!int|str|num|obj|char|byte|arr))|(?:of|from|in|into|given) a string\b(?! (?:of|quartet|instrument|bag|bikini))'
   # Code as it is typed: `quoted`, a call(), an object.method(…), a snake_case name
   - '```|`(?<!``)[^`\n]{1,80}`(?!`)'
-  - '(?<![\w.])[a-z_][a-z0-9_.]{1,40}(?:\(\)|\.[a-z_]{2,30}\(|_[a-z]{2,30}\b(?!@))'
+  - '(?<![\w.])[a-z_][a-z0-9_.]{1,40}(?:\(\)|\.[a-z_]{2,30}\(|_[a-z]{2,30}\b(?![@.]))'
   - '===|!==|&&|::[a-z]|</[a-z]{1,12}>|#include|\$\{|\$\([a-z]'
   - 'select (?:\*|count\(|distinct )|insert into \w{1,40} ?(?:\(|values)|create table|def \w{1,40}\('
   - '[a-z]{3}(?:error|exception)\b'
@@ -95,8 +143,8 @@ patterns:
 not_for: [
   monty python, ball python, pet python, burmese python, reticulated python, a python eat,
   do pythons eat, do pythons live, pythons venomous, island of java, java island, java sea,
-  cup of java, to java indonesia, birthday bash, an array of colors,
-  信用代码, 股票代码, 机构代码, 邮政代码,
+  cup of java, to java indonesia, birthday bash, a python dangerous,
+  文字段, 代表单位, 前端时间, 现代码头, 信用代码, 股票代码, 机构代码, 邮政代码,
 ]
 
 examples:
@@ -177,6 +225,46 @@ examples:
   - I am new to coding, where do I start
   - show me the code
   - can you code this up
+  - what is a closure
+  - what is a pointer
+  - what is an algorithm
+  - what is a variable
+  - what is a class and what is an object
+  - what is a framework or a library
+  - what does this keyword mean
+  - what does this operator do
+  - how to use this function
+  - how to get the value of a field
+  - how to set a default value
+  - how to create a new instance
+  - how to add a new column
+  - how to convert between types
+  - how to disable a button
+  - how to make a module global
+  - how to return multiple values
+  - how to run a script
+  - how to print a variable
+  - how to exit the editor
+  - best way to store settings in an application
+  - difference between a process and a thread
+  - difference between a list and a set
+  - event handler not firing
+  - migration not working after an update
+  - unable to load the resource, invalid argument
+  - lazy initialization
+  - custom attribute binding
+  - dynamically add a view programmatically
+  - string comparison and formatting
+  - array length
+  - loop syntax
+  - static method
+  - interface implementation
+  - memory allocation
+  - socket timeout
+  - cache invalidation
+  - database connection
+  - user authentication with tokens
+  - build a snake or tic tac toe game
   # Errors and debugging
   - why does my program crash
   - fix this bug
@@ -218,6 +306,20 @@ examples:
   - table view cell does not update in my iOS app
   - move a game object in Unity
   - inject a bean in a Spring controller
+  - align a view to the bottom of its parent layout
+  - change the status bar and toolbar theme in Android
+  - detect when the keyboard appears in an iPhone app
+  - show a dialog or popup window when the user taps an icon
+  - scroll to the top of the page after navigation
+  - hide or toggle an element when a link is clicked
+  - load a font and resize an image to fit its container
+  - create a landing page with a header, menu and footer
+  - bind a property to a control and refresh the UI
+  - register a custom directive, filter or provider
+  - render a template with data from the model
+  - build a REST service with routes for creating and deleting records
+  - handle login, sessions and password hashing on the server
+  - send a push notification from the app
   # Databases and data
   - select the rows where a column is null
   - join two tables and group by customer
@@ -268,6 +370,38 @@ examples:
   - deploy the app to a cluster and restart the pods
   - configure an SSL certificate on the web server
   - install a package from the terminal
+  - force a clean rebuild of the project
+  - add a dependency and resolve a version conflict
+  - publish a package to a registry
+  - upgrade the interpreter and set the PATH
+  - access denied for the root user when connecting
+  - schedule a task or start a service on a Windows server
+  - monitor CPU and memory usage of a process
+  - mount a disk and check the free space
+  - open a port in the firewall and set up a proxy
+  - delete a tag, stash changes or clone a repo
+  - format code and jump to a definition in the IDE
+  - get the name of the calling method by reflection
+  - is there a way to override a private method
+  - is it possible to extend an enum or a built-in type
+  - is it bad practice to use goto or global state
+  - naming conventions and comment style for functions
+  - find the bug in the snippet
+  - what is the output of this program
+  - create a class with attributes, getters and setters
+  - generate a random password or token of a given length
+  - print all permutations of the characters
+  - compare two objects for equality
+  - sort a collection with a custom comparator
+  - measure the execution time of a function
+  - encrypt and decrypt data with a key
+  - read a configuration value at runtime
+  - store images in a database as blobs
+  - design the tables and relations for an online shop
+  - what is OOP
+  - what is an HTTP request
+  - how does a compiler, a kernel or a virtual address work
+  - publish and consume messages from a queue
   # Algorithm statements
   - Given a list of integers, return the indices of the two that add up to a target.
   - Given two strings s and t, return true if one is an anagram of the other and false otherwise.
@@ -286,6 +420,10 @@ examples:
   - Write a function to compute the sum of the digits, the factorial and the greatest common divisor.
   - Write a program that prints the even numbers from 1 to 100.
   - Write a script that checks if a number is a perfect square or a prime number.
+  - Generate all valid combinations of n pairs of parentheses.
+  - Given an integer n, return the number of distinct ways to reach the last step.
+  - Return the minimum number of operations needed to make all elements equal.
+  - Design a class that supports insert, delete and lookup in constant time.
 
   # 语言基础
   - 写一个函数反转字符串
@@ -315,6 +453,17 @@ examples:
   - 校验手机号和邮箱格式
   - 中文乱码怎么设置编码
   - 用 Rust 或者 Go 写出来
+  - 什么是函数
+  - 什么是变量
+  - 类和对象
+  - 接口和继承
+  - 内存和进程
+  - 锁的实现原理
+  - 框架的底层机制
+  - 算法的实现
+  - 调用失败
+  - 部署和配置
+  - 做一个贪吃蛇或者五子棋小游戏
   # 前端
   - 怎么让一个元素在页面上居中
   - 如何实现两栏自适应布局
@@ -379,6 +528,28 @@ examples:
   - 用 pandas 读取表格并处理缺失值
   - 训练神经网络模型时损失不下降
   - 帮我看看这个 bug
+  - 谈谈你对 Spring 容器和 bean 生命周期的理解
+  - equals 和 hashCode 有什么关系
+  - final、static 和 volatile 关键字有什么作用
+  - synchronized 和 lock 的区别
+  - 集合的扩容机制和底层结构
+  - 抽象、封装和接口的设计原则
+  - 集群的选举机制和数据一致性
+  - 消息丢失和重复消费怎么处理
+  - 如何设计一个秒杀系统，怎么做限流和熔断
+  - 网关、注册与发现、配置中心的作用
+  - 网络协议分为哪几层，路由和报文是怎么传输的
+  - 操作系统的分页、中断和调度
+  - 数据持久化和备份恢复的方案
+  - 如何排查线上 CPU 飙高和频繁 GC
+  - 系统架构如何做到高可用和可扩展
+  - 登录鉴权和 token 过期怎么处理
+  - 如何防止注入攻击
+  - 日志、监控和自动化测试怎么做
+  - 怎么实现分页查询和模糊搜索
+  - 表格导入导出的功能怎么开发
+  - 模型的训练、微调和推理部署
+  - 输出所有的排列和组合
   # 算法题
   - 给定一个列表，返回其中最大的元素
   - 给定一个正整数 n，返回小于 n 的所有质数组成的列表

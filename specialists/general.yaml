@@ -163,6 +163,13 @@ examples:
   - do you know anything about dinosaurs
   - I want to know more about black holes
   - can you give me some information on volcanoes
+  - what is a tsunami
+  - what is an eclipse
+  - what is democracy
+  - how to tie a tie
+  - how to get better at swimming
+  - the top 10 songs of 1999
+  - write a cover letter and improve my resume
   # Home, devices and media
   - turn off the kitchen lights
   - set the thermostat to 70 degrees
@@ -214,6 +221,43 @@ examples:
   - where am I, and share my current location
   - my printer is not working
   - how do I unlock my account and change my username
+  - how much gas do I have left in my tank
+  - when was my car last serviced and when is it due again
+  - what meetings and reminders do I have today
+  - create a reminder and put it on my list
+  - set the volume to 4
+  - go back to the default settings
+  - email my boss that the report is ready
+  - reply to the last message from my colleague
+  - how do I drive to the office from here
+  - make a grocery list and read it back to me
+  - what is on my list, and clear it
+  - which is better, an iPhone or an Android phone
+  - my computer is slow and keeps freezing
+  - how do I take a screenshot or install an app
+  - how do I join a running club
+  - how do I get rid of a cold
+  - how do I train for a marathon
+  - is there a way to keep flowers fresh for longer
+  - is it possible to freeze cheese
+  - what is the process for adopting a dog
+  - what should I do if my child has a fever
+  - who do I contact about a power cut
+  - what is the airline's policy on pets and cancellations
+  - what is the government's policy on immigration
+  - does the hotel offer breakfast and parking
+  - am I eligible for a student discount or a scholarship
+  - how do I enroll my son in school
+  - can I get a copy of my birth certificate
+  - how do I report a stolen bike
+  - what happens if I miss a doctor's appointment
+  - which company makes the best headphones
+  - who founded that company and how many stores does it have
+  - when does the new season of The Office come out
+  - what does a pilot do and what jobs will exist in the future
+  - how much should I save each month to buy a house
+  - what is the best program for learning the piano
+  - when is Easter, and how is the holiday celebrated
   # Food, health, weather and travel
   - what will the weather be like tomorrow
   - what is the chance of rain in 2 hours
@@ -292,6 +336,29 @@ examples:
   - I want to complain to customer service about a damaged item
   - what happens if I am arrested, and do I need a lawyer
   - how do I register a trademark or start a company
+  - how much money is in my account
+  - how much do I have left in savings
+  - when is my rent or water bill due
+  - what have I spent on eating out this month
+  - why has my payment not gone through yet
+  - when will my new card arrive, and how do I activate it
+  - I still have not received my refund, how long does it take
+  - the cheque I paid in is not showing in my balance
+  - why was I charged extra, the amount on my statement is wrong
+  - the beneficiary did not receive the money I sent
+  - why is my account blocked, and how do I close it
+  - can I change my personal details in the app
+  - what documents do you need, and which currencies and countries do you support
+  - is there an age limit or a charge for this service
+  - can I top up automatically with my card
+  - my card expires next month, what do I do
+  - how much is 50 dollars in pesos
+  - why was my purchase reverted, and how do I dispute it
+  - my virtual card is rejected when I pay online
+  - the machine gave me the wrong amount of cash
+  - how do I add money to my account by bank transfer
+  - where is the code to confirm my top up, the app shows an error
+  - what is the status of my order and my application
   # Words that specialists use, in their everyday sense
   - leave me alone
   - leave a message for the doctor
@@ -391,6 +458,13 @@ examples:
   - 猫为什么喜欢晒太阳
   - 铁和木头哪个更重，为什么船不会沉
   - 高考志愿怎么填，哪个大学的专业比较好
+  - 从广州到武汉有多少公里
+  - 这款手机多少钱
+  - 门票是多少，几点开门
+  - 什么是黑洞
+  - 如何学好英语
+  - 有多少人参加了这次活动
+  - 报名参加比赛需要什么条件
   # 写作和文字处理
   - 写一首关于春天的诗
   - 写一篇 800 字的作文，题目是我的家乡
@@ -455,6 +529,36 @@ examples:
   - 给我念一下今天的星座运势
   - 提醒我下午三点开会
   - 装修房子应该选什么颜色和材料
+  - 给老板发个邮件说文件已经寄出
+  - 这家公司的创始人是谁，总部在哪里
+  - 开一家公司需要多少钱
+  - 帮我写一份年终工作总结和会议纪要
+  - 安卓手机和苹果手机有什么区别
+  - 绿茶和红茶的区别
+  - 维生素有什么作用
+  - 地震的形成机制是什么
+  - 美国的总统选举制度是怎样的
+  - 谈谈你对幸福的理解
+  - 如何实现自己的人生目标
+  - 如何设计一个小户型的客厅
+  - 电脑蓝屏、连不上网怎么解决
+  - 这个软件怎么下载，会员怎么取消
+  - 路由器怎么设置密码
+  - 狗狗不吃东西是什么原因
+  - 孕妇能不能喝咖啡
+  - 医院怎么挂号，需要带什么
+  - 驾照到期了怎么换，违章在哪里查
+  - 护照和签证怎么申请，多久能办好
+  - 考研需要准备什么，什么时候报名
+  - 酒店几点退房，有没有早餐
+  - 中秋节有什么习俗
+  - 今天有什么新闻
+  - 我的日程和待办事项有哪些
+  - 美元兑人民币的汇率是多少
+  - 他是哪个队的，拿过几次冠军
+  - 这首歌是谁唱的
+  - 世界上最大的动物是什么
+  - 这个字怎么读，有几画
   # 与劳动无关的法律问题
   - 想离婚对方不同意，孩子和财产怎么分
   - 婚前买的房子算夫妻共同财产吗，彩礼能要回来吗

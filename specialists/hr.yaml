@@ -7,37 +7,44 @@ triggers: [
   # Leave and working time
   pto, time off, day off, days of leave, vacation day, vacation time, vacation request,
   vacation policy, vacation balance, vacation hours, days of vacation, paid vacation, annual leave,
-  sick leave, sick day, sick pay, sick note, sick time, fit note, call in sick, off sick, paid leave,
-  unpaid leave, maternity leave, maternity pay, paternity, parental leave, adoption leave,
-  family leave, medical leave, bereavement, compassionate leave, casual leave, earned leave,
-  study leave, carer's leave, long service leave, garden leave, leave of absence, leave balance,
-  leave request, leave policy, leave encashment, apply for leave, sabbatical, fmla, personal day,
-  floating holiday, paid holiday, company holiday, holiday pay, holiday entitlement,
+  sick leave, sick day, sick pay, sick note, sick time, fit note, call in sick, off sick,
+  paid leave, unpaid leave, maternity leave, maternity pay, paternity, parental leave,
+  adoption leave, family leave, medical leave, bereavement leave, compassionate leave, casual leave,
+  earned leave, study leave, carer's leave, long service leave, garden leave, leave of absence,
+  leave balance, leave request, leave policy, leave encashment, apply for leave, sabbatical, fmla,
+  personal day, floating holiday, paid holiday, company holiday, holiday pay, holiday entitlement,
   holiday allowance, in lieu, comp time, comp off, overtime pay, paid overtime, unpaid overtime,
   timesheet, time sheet, timecard, flextime, flexitime, flexible working, remote work policy, wfh,
-  attendance policy, shift allowance, shift differential,
-  请假, 请个假, 天假, 年假, 年休假, 病假, 请事假, 产假, 婚假, 丧假, 育儿假, 探亲假, 护理假, 哺乳假,
-  带薪, 调休, 销假, 假期余额, 休假申请, 休假制度, 考勤, 补卡, 忘记打卡, 漏打卡, 旷工, 全勤, 加班费,
-  加班工资, 加班时间, 工时制, 弹性工作, 排班,
+  attendance policy, shift allowance, shift differential, maternity, parental policy, today off,
+  tomorrow off, week off, take leave, take a leave, on leave, jury duty,
+  请假, 请个假, 几天假, 两天假, 天的假, 半天假, 请一天, 年假, 年休假, 病假, 请事假, 产假, 婚假,
+  丧假, 育儿假, 探亲假, 护理假, 哺乳假, 带薪, 调休, 销假, 假期余额, 休假申请, 休假制度, 考勤, 补卡,
+  忘记打卡, 漏打卡, 旷工, 全勤, 加班费, 加班工资, 加班时间, 工时制, 弹性工作, 排班表, 要休假,
+  想休假, 申请休假, 换休, 倒休, 打卡异常, 上班打卡, 下班打卡, 迟到扣, 居家办公,
   # Pay and expenses
-  payroll, payslip, pay slip, paystub, pay stub, paycheck, pay check, paycheque, payday, pay day,
-  pay period, pay date, pay raise, pay rise, pay cut, pay grade, pay band, back pay, final pay,
-  take-home pay, gross pay, net pay, equal pay, get paid, my salary, my income, my pay, my wages, my bonus,
-  salary slip, salary increase, salary review, salary advance, salary sacrifice, salary certificate,
+  payroll, payslip, pay slip, paystub, pay stub, paycheck, paycheque, payday, pay period, pay date,
+  pay raise, pay rise, pay cut, pay grade, pay band, backpay, final pay, take-home pay, gross pay,
+  net pay, equal pay, get paid, my salary, my income, my pay, my wages, my bonus, salary slip,
+  salary increase, salary review, salary advance, salary sacrifice, salary certificate,
   unpaid wages, annual bonus, signing bonus, referral bonus, direct deposit, w2, w-2, w4, w-4, i-9,
-  p45, p60, paye tax, t4 slip, form 16, tax withholding, expense report, expense claim, expense policy,
-  reimbursement, reimburse, per diem, rsu, espp, vesting schedule,
-  工资, 薪资, 薪酬, 薪水, 底薪, 发薪, 加薪, 涨薪, 调薪, 降薪, 欠薪, 讨薪, 十三薪, 年终奖, 绩效, 提成,
-  津贴, 餐补, 房补, 高温补贴, 差旅费, 报销流程, 报销单, 费用报销, 专项附加扣除, 收入证明,
+  p45, p60, t4 slip, form 16, tax withholding, expense report, expense claim, expense policy,
+  reimbursement, reimburse, per diem, rsu, espp, vesting schedule, salary letter, base salary,
+  salary range, salary structure, christmas bonus, performance bonus, mileage rate,
+  travel allowance, housing allowance, relocation package, minimum wage,
+  工资, 薪资, 薪酬, 薪水, 底薪, 发薪, 加薪, 涨薪, 调薪, 降薪, 欠薪, 讨薪, 十三薪, 年终奖, 绩效,
+  提成, 津贴, 餐补, 住房补贴, 高温补贴, 差旅费, 报销流程, 报销单, 费用报销, 专项附加扣除, 收入证明,
+  加班补, 出差补, 出差申请, 怎么报销, 个税, 工作证明, 股权激励,
   # Insurance, pensions and benefits
   401k, 401(k), 403b, 403(b), hsa, fsa, open enrollment, cobra coverage, health plan, dental plan,
   vision plan, health benefits package, employee benefits, my benefits, insurance benefits,
-  workplace pension, pension scheme, pension contribution, superannuation, kiwisaver, provident fund,
-  epf, cpf, national insurance, social insurance, workers comp, workers compensation,
-  short-term disability, long-term disability, unemployment benefits, unemployment insurance,
-  employee assistance, employee discount,
+  workplace pension, pension scheme, pension contribution, superannuation, kiwisaver,
+  provident fund, epf, cpf, national insurance, social insurance, workers comp,
+  workers compensation, short-term disability, long-term disability, unemployment benefits,
+  unemployment insurance, employee assistance, employee discount, my pension, retirement plan,
+  benefits enrollment, group insurance, gratuity amount, pf balance, tuition assistance,
   社保, 社会保险, 五险, 三险, 公积金, 养老保险, 失业保险, 失业金, 生育保险, 职工医保, 补充医疗,
   企业年金, 退休金, 退休年龄, 退休手续, 办理退休, 缴费基数, 工龄, 工伤, 职业病, 员工福利, 公司福利,
+  医保卡, 医保转移, 养老金, 员工体检,
   # Joining, working and leaving
   human resources, hr department, hr policy, contact hr, talk to hr, my employer, employee handbook,
   staff handbook, company policy, employment contract, employment law, employment verification,
@@ -47,14 +54,22 @@ triggers: [
   laid off, layoff, furlough, got fired, wrongful termination, unfair dismissal,
   constructive dismissal, non-compete, noncompete, performance review, performance appraisal,
   performance improvement plan, internal transfer, grievance, disciplinary, workplace harassment,
-  sexual harassment, reasonable accommodation, whistleblower, visa sponsorship, union dues,
-  人力资源, 人事部, 员工手册, 劳动合同, 用工合同, 劳动法, 劳动关系, 劳动仲裁, 劳动争议,
-  劳动纠纷, 劳动局, 劳动监察, 劳动者, 用人单位, 入职, 试用期, 转正, 调岗, 转岗, 待岗, 离职,
-  辞职, 辞工, 辞退, 解雇, 被开除, 裁员, 经济补偿金, 竞业, 在职证明, 三方协议, 农民工,
-  包工头, 工钱, 暑假工, 寒假工, 临时工, 学徒工, 特殊工种, 提前退休, 因工, 工亡, 生育险, 无固定期限, 劳务,
+  sexual harassment, reasonable accommodation, whistleblower, visa sponsorship, union dues, hr team,
+  hr portal, hr manager, hris, line manager, employee id, employee referral, employee rights,
+  termination notice, background check, referral program, code of conduct, my coworker,
+  my supervisor, part-time employee, full-time employee, working hours policy,
+  人力资源, 人事部, 员工手册, 劳动合同, 用工合同, 劳动法, 劳动关系, 劳动仲裁, 劳动争议, 劳动纠纷,
+  劳动局, 劳动监察, 劳动者, 用人单位, 入职, 试用期, 转正, 调岗, 转岗, 待岗, 离职, 辞职, 辞工, 辞退,
+  解雇, 被开除, 裁员, 经济补偿金, 竞业, 在职证明, 三方协议, 农民工, 包工头, 工钱, 暑假工, 寒假工,
+  临时工, 学徒工, 特殊工种, 提前退休, 因工受伤, 因工死亡, 因工负伤, 工亡, 生育险, 无固定期限, 劳务,
+  人事档案, 工牌, 工号, 续签合同, 职级, 双薪, 年底奖金, 保密协议, 背景调查, 返聘, 参保, 法定假,
+  上班时间,
 ]
 
-not_for: [请假设, 请假装, 请假扮, 请假定, 请假想, 进入职场, payday loan, paternity test, 离婚, 抚养费]
+not_for: [
+  payday loan, time off season, paternity test,
+  生产假, 转正方, 请假设, 请假装, 请假扮, 请假定, 请假想, 成绩效, 进入职场, 离婚, 抚养费,
+]
 
 examples:
   # Leave
@@ -187,6 +202,108 @@ examples:
   - are there career development and mentoring opportunities for staff
   - do I have to return my laptop on my last working day
   - what is the procedure for recruiting and interviewing a candidate for my team
+  - salary
+  - bonus
+  - overtime
+  - promotion
+  - termination of employment
+  - employee benefits
+  - leave and vacation
+  - my manager
+  - workplace rules
+  # Policies, as a staff FAQ asks about them
+  - what is the policy on personal calls and internet use at work
+  - what is the travel and expenses policy
+  - what is our policy on tardiness and absences
+  - is there a policy about visitors, pets or children in the workplace
+  - does the company have an equal opportunity and diversity policy
+  - what is the whistleblowing procedure
+  - how do I report misconduct anonymously
+  - will I face retaliation if I raise a concern
+  - what counts as harassment or discrimination
+  - what happens after a written warning
+  - how do I appeal a suspension or a demotion
+  - how are conflicts between employees and managers resolved
+  - what confidential information may employees share
+  - can my manager read my work email
+  - can the company monitor or search its staff
+  - how do I report an absence or call out of a shift
+  - who do I notify when I am running late for my shift
+  - how many unexcused absences are allowed
+  - does commuting or training count as working time
+  - how many hours a week count as full time
+  - what are the core hours, and is the schedule flexible
+  - are meal and rest breaks paid
+  - do I get extra pay for nights, on-call duty or bank holidays
+  - can I reduce my hours or job share
+  - how many days must I be in the office under the hybrid policy
+  - will the company pay for my home office equipment
+  - what happens if the workplace closes for bad weather
+  - which holidays are observed this year
+  - can I borrow leave from next year or donate it to a coworker
+  - can I extend my leave or return to work early
+  - what leave is there for a death in the family
+  - is there leave for military service, voting or volunteering
+  - how do I get time to care for a sick child or parent
+  - what support is there for new mothers returning to work
+  - how do I submit receipts to get my money back from the company
+  - who approves my expenses and when are they paid back
+  - am I eligible for a company car, phone or parking space
+  - how are merit increases and incentives determined
+  - how do I negotiate my starting salary or a job offer
+  - am I paid weekly, biweekly or monthly
+  - why is my wage different from a colleague's in the same role
+  - what are these deductions and garnishments on my earnings statement
+  - how do I change my withholding allowances
+  - I was overpaid by the company, must I repay it
+  - is there profit sharing or an employee stock purchase plan
+  - how much does the employer contribute to retirement savings
+  - when am I vested, and can I change my contribution rate
+  - how do I add a newborn or domestic partner to my plan
+  - what is a qualifying life event
+  - can I opt out of or waive medical coverage
+  - are prescriptions, therapy and glasses covered by our plan
+  - do part-timers and temps qualify for benefits
+  - is there a waiting period before benefits begin
+  - what is a flexible spending account
+  - how do I claim disability or an injury at work
+  - how does the referral program for employees work
+  - is there a recognition, service award or mentorship program
+  - what courses and conferences will the company sponsor
+  - how is performance rated, and how do I set my goals
+  - how do I give feedback on my manager
+  - what is the career path for my job title and grade
+  - where are internal vacancies posted
+  - can I relocate or transfer to another office
+  - what happens at orientation
+  - what is the status of my job application with the recruiter
+  - can former employees be rehired
+  - how do I get a copy of my contract or job description
+  - how do I change my name or marital status in the HR system
+  - I need proof that I work here for a visa or a landlord
+  - will the company help with my work permit
+  - what does at-will employment mean
+  - what is the difference between an employee and an independent contractor
+  - when do I get my last wages and settlement after resigning
+  - can I withdraw my resignation or shorten my notice
+  - am I entitled to compensation if my position is eliminated
+  - how do I tell my boss that I am leaving for another job
+  - my boss yells at me and my team lead micromanages
+  - how should I handle a difficult colleague
+  - my coworker and I do not get along, should I go to management
+  - I am burned out and my workload is too high
+  - can my boss cut my hours or change my duties
+  - can I be forced to work on my rest day
+  - misconduct
+  - absence from work
+  - receipts and expenses
+  - retirement contributions
+  - hiring and recruitment
+  - staff training
+  - employer
+  - coworker
+  - wages
+  - resignation
 
   # 休假和考勤
   - 我想休假
@@ -275,3 +392,66 @@ examples:
   - 学校安排我们去企业实习，每天干活很久
   - 生病不能工作，公司要和我解除关系
   - 同事之间的矛盾可以向公司申诉吗
+  - 加班申请
+  - 报销
+  - 晋升
+  - 休假
+  - 员工
+  - 公司规定
+  - 公司有班车、食堂和宿舍吗
+  # 日常制度问答
+  - 我的假还剩多少，在哪里查
+  - 孩子生病了需要照顾，能休几天
+  - 结婚可以休几天，要提供什么证明
+  - 亲人去世可以休多久
+  - 假条交给谁审批
+  - 春节和五一的放假安排出来了吗
+  - 大小周和单休符合规定吗
+  - 一个月迟到几次会受处分
+  - 忘带门禁卡，进不了办公室
+  - 上下班时间可以调整吗
+  - 出差住酒店和坐高铁的标准是多少
+  - 出差期间的伙食补助怎么领
+  - 打车费和招待费可以报吗
+  - 发票抬头开错了，财务不给报
+  - 备用金和借款怎么申请
+  - 怎么更换发放收入的银行卡
+  - 年底有没有双薪和过节费
+  - 基本待遇由哪几部分构成
+  - 今年什么时候普调，涨幅多少
+  - 销售的佣金没有按约定发放
+  - 公司给员工买商业医疗险吗，家属能参加吗
+  - 生日、结婚和生育有礼金或慰问吗
+  - 公司能帮忙办居住证和落户吗
+  - 个人和单位的缴纳比例各是多少
+  - 异地就医怎么备案，生育费用怎么报
+  - 灵活就业人员怎么参保
+  - 失业后可以领几个月的钱
+  - 档案存放在哪里，怎么调档
+  - 劳动保护用品由谁提供
+  - 合同一般签几年，到期怎么续
+  - 签了保密协议，跳槽有限制吗
+  - 面试通过后多久发 offer，要做背景调查吗
+  - 应届毕业生的实习期有多长
+  - 新人培训有哪些课程，有导师吗
+  - 考证和进修的学费公司出吗
+  - 考核结果在哪里看，不认可怎么申诉
+  - KPI 没完成会被降级或淘汰吗
+  - 优秀员工怎么评选
+  - 想调去外地的分公司
+  - 领导故意刁难，逼我自己走人
+  - 同事在办公室欺负我，向谁反映
+  - 上班对着装有什么要求
+  - 员工可以在外面做兼职吗
+  - 违反公司纪律会被警告还是开除
+  - 工作交接要办哪些手续
+  - 走的时候公司不给开证明
+  - 被优化了，N+1 怎么算
+  - 退休返聘要签什么协议
+  - 工会能帮职工做什么
+  - 出差
+  - 考核
+  - 奖金
+  - 上班
+  - 招聘
+  - 单位和职工

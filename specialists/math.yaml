@@ -12,36 +12,47 @@ triggers: [
   whole number, natural number, real number, rational number, irrational number, complex number,
   two-digit number, three-digit number, absolute value, scientific notation, significant figures,
   nearest tenth, nearest hundredth, to the power of, exponent, logarithm, natural log, modulo,
-  number theory,
-  数学题, 应用题, 算术, 口算, 竖式, 算式, 简便计算, 简便运算, 四则运算, 等于几, 乘以, 除以, 被除数,
-  除数, 余数, 整除, 乘积, 加法, 减法, 乘法, 除法, 平方根, 立方根, 根号, 次方, 阶乘, 质数, 素数, 合数,
-  因数, 公约数, 公倍数, 奇数, 偶数, 自然数, 正整数, 有理数, 无理数, 绝对值, 相反数, 两位数, 三位数,
-  四位数, 真分数, 假分数, 带分数, 最简分数, 分母, 约分, 通分, 循环小数, 四舍五入, 科学记数法,
-  几分之几, 百分之几, 鸡兔同笼, 奥数,
+  number theory, decimal point, place value, units digit, odd number, even number, reciprocal of,
+  simple interest, compound interest, cost price, times table,
+  数学题, 应用题, 算术, 口算题, 竖式, 算式, 简便计算, 简便运算, 四则运算, 等于几, 乘以, 被除数,
+  的除数, 余数, 整除, 乘积, 加减法, 减法, 乘法, 乘除法, 平方根, 立方根, 根号, 阶乘, 质数, 素数,
+  是合数, 因数, 公约数, 公倍数, 奇数, 偶数, 自然数, 正整数, 有理数, 无理数, 绝对值, 相反数, 两位数,
+  三位数, 四位数, 真分数, 假分数, 带分数, 最简分数, 分母, 循环小数, 四舍五入, 科学记数法, 几分之几,
+  百分之几, 鸡兔同笼, 奥数, 小数点, 百分数, 倍数, 个位数, 十位数, 为实数, 实数根, 正实数, 整式,
+  分式, 根式, 等式, 最小正周期,
   # Algebra and analysis
   solve for x, quadratic, linear equation, differential equation, simultaneous equations,
   system of equations, solve the equation, polynomial, binomial, trinomial, discriminant, asymptote,
   y-intercept, x-intercept, parabola, hyperbola, arithmetic sequence, geometric sequence,
   arithmetic progression, geometric progression, geometric series, power series, taylor series,
-  maclaurin, fourier series, fourier transform, laplace transform, derivative of, partial derivative,
-  antiderivative, integral of, definite integral, indefinite integral, double integral,
-  integration by parts, chain rule, eigenvalue, eigenvector, dot product, cross product,
-  vector space, linearly independent, inverse matrix, orthogonal, abelian, isomorphic, homomorphism,
-  bijection, injective, surjective, theorem, lemma, proof by induction,
-  方程, 不等式, 多项式, 单项式, 二项式, 代数, 因式, 化简, 未知数, 判别式, 一次函数, 二次函数,
-  反比例, 正比例, 指数函数, 对数函数, 幂函数, 三角函数, 奇函数, 偶函数, 反函数, 已知函数, 定义域,
-  值域, 单调递增, 单调递减, 取值范围, 解集, 数列, 通项, 导数, 求导, 微积分, 定积分, 重积分, 求极限,
-  泰勒展开, 傅里叶, 拉格朗日, 行列式, 特征值, 特征向量, 逆矩阵, 定理, 求证, 数轴,
+  maclaurin, fourier series, fourier transform, laplace transform, derivative of,
+  partial derivative, antiderivative, integral of, definite integral, indefinite integral,
+  double integral, integration by parts, chain rule, eigenvalue, eigenvector, dot product,
+  cross product, vector space, linearly independent, inverse matrix, orthogonal, abelian,
+  isomorphic, homomorphism, bijection, injective, surjective, theorem, lemma, proof by induction,
+  algebra, algebraic, calculus, precalculus, arithmetic, coefficient of x, local maximum,
+  local minimum, inflection point, tangent line, matrix determinant, identity matrix,
+  topological space, metric space,
+  方程, 不等式, 多项式, 单项式, 二项式, 线性代数, 代数式, 因式, 化简, 未知数, 判别式, 一次函数,
+  二次函数, 反比例, 正比例, 指数函数, 对数函数, 幂函数, 三角函数, 奇函数, 偶函数, 反函数, 已知函数,
+  定义域, 值域, 单调递增, 单调递减, 取值范围, 的解集, 数列, 通项公式, 的导数, 偏导数, 阶导数,
+  导函数, 求导, 微积分, 定积分, 重积分, 求极限, 泰勒展开, 傅里叶, 拉格朗日, 行列式, 特征值,
+  特征向量, 逆矩阵, 定理, 数轴, 的极限是, 函数极限, 求积分, 无穷小, 幂级数, 敛散, 解析式, 矩阵的,
+  线性无关,
   # Geometry, probability and statistics
   hypotenuse, pythagorean, isosceles, equilateral, right triangle, parallelogram, trapezoid,
   trapezium, rhombus, quadrilateral, polygon, perpendicular, bisector, congruent, interior angle,
   circumference of a circle, area of a circle, area of a triangle, area of a rectangle,
   volume of a sphere, trigonometry, trigonometric, sine, cosine, radian, standard deviation,
   normal distribution, poisson distribution, random variable, conditional probability,
-  expected value, confidence interval, p-value, z-score, null hypothesis, combinatorics, permutation,
-  三角形, 四边形, 多边形, 长方形, 正方形, 梯形, 菱形, 扇形, 长方体, 正方体, 圆柱, 圆锥, 抛物线, 双曲线,
-  离心率, 周长, 边长, 棱长, 表面积, 内角, 圆心角, 对角线, 平分线, 勾股, 正弦, 余弦, 斜率, 圆周率,
-  的概率是, 的概率为, 排列组合, 平均数, 中位数, 方差, 标准差, 正态分布, 随机变量, 置信区间,
+  expected value, confidence interval, p-value, z-score, null hypothesis, combinatorics,
+  permutations and combinations, geometry, equiangular, collinear, inscribed, octagon, hexagon,
+  tetrahedron, find the median, find the area, find the probability,
+  三角形, 四边形, 多边形, 长方形, 正方形, 梯形, 菱形, 扇形, 长方体, 正方体, 圆柱, 圆锥, 抛物线,
+  双曲线, 离心率, 周长, 边长, 棱长, 表面积, 内角, 圆心角, 对角线, 平分线, 勾股, 正弦, 余弦, 斜率,
+  圆周率, 的概率是, 的概率为, 排列组合, 平均数, 中位数, 方差, 标准差, 正态分布, 随机变量, 置信区间,
+  几何题, 平面几何, 立体几何, 解析几何, 圆的面积, 面积公式, 体积公式, 内切圆, 外接圆, 四面体, 棱锥,
+  棱柱, 线段, 直角坐标, 数学期望, 的众数,
 ]
 
 patterns:
@@ -49,21 +60,23 @@ patterns:
   - '[\d(][\d.,)%!]{0,20} ?(?:[+*×÷^]|\*\*) ?[-(]?\d[\d.]{0,20}+(?!gb?\b|g[^a-z])(?: ?[-+*/×÷^] ?[\d.]{1,20}){0,8}|[√∫∑∠△≤≥≠π]'
   - '\A(?:what is |what''s |whats |how much is |calculate |compute |evaluate |计算|算一?下)?(?!\d{4}[-/]\d\d?[-/]|\d\d?/\d\d?/\d\d|24/7|9/11|\d{3}-\d{3,4}(?:-|$))(?P<evidence>[-(]{0,3}\d[\d.,]{0,20}\)? ?[-/x] ?[\d(][-\d.,/() ]{0,60})(?:[=?。 ]{0,4}\Z|(?:等于|是|得|=)(?:多少|几))'
   # Sums in words
-  - '\d[\d.,]{0,20} ?(?:(?:plus|minus|times|over|mod|(?:%|percent) off?) \$?\d[\d.]{0,20}|squared|cubed|(?:加上?|减去?|乘|除) ?\d|的(?:平方|立方))'
-  - '(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|teen|ty|hundred|thousand) (?:plus|minus|times|percent of) (?:\d|one|two|th[ir]|fo[ur]|fi[fv]|six|seven|eight|nine|ten|eleven|twe)[a-z]{0,8}'
-  - '[一二三四五六七八九十百千万](?:加上?|减去?|乘|除)[一二两三四五六七八九十百千万]{1,8}(?:等于|是|得)'
+  - '\d[\d.,]{0,20} ?(?:(?:plus|minus|times|over|mod|(?:%|percent) off?) \$?\d[\d.]{0,20}|squared|cubed|(?:加上?|减去?|乘|除以?) ?\d|的(?:平方|立方)|次方)'
+  - '(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|teen|ty|hundred|thousand) (?:plus|minus|times|percent of) (?:\d|one|two|th[ir]|four|fort|fi[fv]|six|seven|eight|nine|ten|eleven|twe)[a-z]{0,8}'
+  - '[一二三四五六七八九十百千万](?:(?:加上?|减去?|乘|除以?)[一二两三四五六七八九十百千万]{1,8}(?:等于|是|得|$)|次方(?![案式法])|的[平立]方(?![米公]))|除以[\d一二三四五六七八九十]'
   # Algebra and LaTeX
   - '[\dxyz)] ?[-+] ?\d{0,6}[a-z]?\)? ?[=<>] ?-?\d|\d[xyz] ?[-+=] ?\d|[a-z)]\^[\d{(n]|[fg]\(x\)|y ?= ?-?\d{0,6}x'
-  - '\\(?:d?frac|sqrt|times|div|cdots?|ldots|left|angle|triangle|overline|pi|sum|int|lim|[lg]eq|sin|cos|log|circ)'
+  - '\\(?:d?frac|binom|mathbb|infty|theta|alpha|begin\{|sqrt|times|div|cdots?|ldots|left|angle|triangle|overline|pi|sum|int|lim|[lg]eq|sin|cos|log|circ)'
+  - '\$[a-z]{1,3}\$|(?:sin|cos|tan)(?<![a-z]{4})(?:\(?[\dθ]|[ (]x\b)'
   # Two quantities, then a question about a third
-  - '(?s)\A(?>.{0,600}?(?:\d++|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|twice|half|dozen|double|triples?|each|every)\b)){2}(?>.{0,600}?(?P<evidence>how (?:many|much|old|far|fast|tall|long (?:will|would|did|does))|what(?: is|''s| was| will be) (?:the|his|her|their) (?:total|sum|average|value|ratio|probability|difference)|what (?:percent|fraction)|calculate|find the (?:total|number|value|sum)))'
-  - '(?s)\A(?>.{0,300}?(?:\d[\d.]*+|[两三四五六七八九十][个只本人天次条张块辆支周分]|一半|倍|平均|每)){2}(?>.{0,300}?(?P<evidence>多少|几(?![乎率年天]?[了前后])|多[大长远高重]|[,。]求(?![助解教])|请计算|\([ ~]{0,12}\)))'
+  - '(?s)\A(?>.{0,600}?(?:\d++(?!g)|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|twice|half|dozen|double|triples?|each|every)\b)){2}(?>.{0,600}?(?P<evidence>how (?:many|much|old|far|fast|tall|long (?:will|would|did|does))|what(?: is|''s| was| will be) (?:the|his|her|their) (?:total|sum|average|value|ratio|probability|difference)|what (?:percent|fraction)|calculate|find the (?:total|number|value|sum)))'
+  - '(?s)\A(?>.{0,300}?(?:(?<!\d)(?!\d{4}年)\d[\d.]*+(?![月日号g])|[两三四五六七八九十][个只本人天次条张块辆支周分]|一半|倍|平均|每)){2}(?>.{0,300}?(?P<evidence>多少|几(?![乎率年天]?[了前后])|多[大长远高重]|[,。]求(?![助解教])|请计算|\([ ~]{0,12}\)))'
 
 # Legal questions are full of amounts and end in "how much", too.
 not_for: [
+  数列表, 方程序, 文化简, 定理由, 定理解, 定理财, 方差异, 方差距, 元素数, 像素数, 基因数, 求导出,
   判刑, 量刑, 判多少, 判几年, 判多久, 起诉, 法院, 诉讼, 律师费, 离婚, 抚养费, 赔偿, 拆迁, 违约金,
-  合法, 违法, 犯法, 欠条, 借条, 交警, 伤残, 工伤, 几级, 辞退, 补偿, 仲裁, 怎么办,
-  方程式赛车, 一级方程式,
+  合法, 违法, 犯法, 欠条, 借条, 交警, 伤残, 工伤, 几级, 辞退, 补偿, 仲裁, 怎么办, 方程式赛车,
+  一级方程式,
 ]
 
 examples:
@@ -106,6 +119,8 @@ examples:
   - what is a 15 percent tip on a 60 dollar bill
   - can you do math
   - what is the total of 12, 30 and 58
+  - what is a dozen times five
+  - put these fractions and decimals in ascending order
   # Word problems
   - Nora has 14 marbles and gives 5 to her brother. How many does she have left?
   - A baker sells muffins for $3 each. How much does he earn if he sells 48 of them?
@@ -131,6 +146,12 @@ examples:
   - How many liters of a 20% solution must be mixed with water to get 5 liters of a 12% solution?
   - If 6 workers can build a wall in 10 days, how many days would 4 workers need?
   - He scored 82, 91 and 77 on three tests. What must he score on the next to have a mean of 85?
+  - A boat covers 24 km upstream in 4 hours. The speed of the current is
+  - A sum of money amounts to 900 in 3 years. The rate of interest per annum is
+  - A trader marks his goods 30% above cost and allows a discount of 10%. His gain percent is
+  - A and B can do a piece of work in 12 days. B alone can finish it in
+  - The average of 8 numbers is 21. If one is excluded the average becomes 19. The excluded number is
+  - A train 150 m long crosses a pole in 9 seconds. Find its speed in km/hr.
   # School algebra and geometry
   - solve this equation
   - simplify the expression
@@ -179,6 +200,14 @@ examples:
   - explain what a derivative is in calculus
   - I am stuck on an algebra proof
   - help with my geometry exercise
+  - what is the limit of this function
+  - what is a matrix
+  - explain integrals
+  - vectors and angles
+  - ratios, fractions and percentages
+  - compute the remainder
+  - determine all integers that satisfy the condition
+  - what is the largest possible value
 
   # 口算
   - 三加五等于多少
@@ -259,3 +288,9 @@ examples:
   - 用归纳法证明这个等式成立
   - 复数的模和对数的运算公式
   - 这道题怎么解，写出计算过程
+  - 什么是极限
+  - 积分怎么求
+  - 概率怎么算
+  - 面积和体积
+  - 分数和小数
+  - 向量和矩阵
