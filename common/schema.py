@@ -7,6 +7,7 @@ or `Annotated[X, check]`. A check, like a `__post_init__`, objects by raising `I
 
 import dataclasses
 import math
+import os
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -107,7 +108,8 @@ class _Binder:
             return text
         if kind is Path:
             # Relative to the file that names it, wherever the program was started.
-            return Path(self.document.source).parent / Path(text).expanduser()
+            # Path.expanduser would raise for a ~name that is no user's.
+            return Path(self.document.source).parent / os.path.expanduser(text)  # noqa: PTH111
         try:
             value = _BOOLEANS[text.strip().casefold()] if kind is bool else kind(text)
         except (KeyError, ValueError):
