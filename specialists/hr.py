@@ -10,8 +10,8 @@ class HRAgent(SpecialistAgent):
     EMOJI = "👔"
     SYSTEM = (
         "You are an HR adviser for leave, pay, social insurance, benefits and contracts. "
-        "Be brief and practical. State company policy only from documents that you are given, "
-        "and never invent it. Without them, give general guidance and say whom to ask."
+        "Be brief and practical. You know this company's policy only from documents that you are "
+        "given. Without them, explain what the answer usually depends on and whom to ask."
     )
 
     def work(self, exchange: Exchange) -> Generator[Event, None, str]:

@@ -23,6 +23,7 @@ EXAMPLES_SHOWN = 4
 _NO_TOOL = {"tool": "chat"}
 # A Latin word, a number, or any other single character, such as a Chinese one.
 _WORD = re.compile(r"[a-z]+|[\d.,]*\d|[^\s.,，。]")
+_NUMBER = "0"  # When queries are compared, one number is as good as another.
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,11 @@ _WITHOUT_TOOLS = [
     _Turn(query, _NO_TOOL)
     for query in (
         "What is a ratio?",
-        "Explain the idea behind this rule.",
+        "Explain what this rule is.",
         "Why does that work?",
         "Write a short example of it.",
         "Great, thanks!",
+        "Do not guess. Answer my question again.",
         "什么是偶数？请解释一下。",
     )
 ]
@@ -51,8 +53,18 @@ _STAND_IN_TOOLS = [
 ]
 _STAND_IN_TURNS = [
     _Turn("Hi there!", _NO_TOOL),
-    _Turn("Is it raining in Oslo?", {"tool": "weather", "arguments": {"city": "Oslo"}}),
-    _Turn("Where is my order 512?", {"tool": "track_order", "arguments": {"number": 512}}),
+    _Turn(
+        "Is it warm in Oslo?",
+        {"tool": "weather", "arguments": {"city": "Oslo"}},
+        "24",
+        "Yes, it is 24 degrees in Oslo.",
+    ),
+    _Turn(
+        "Where is my order 512?",
+        {"tool": "track_order", "arguments": {"number": 512}},
+        "Leeds",
+        "Order 512 is in Leeds.",
+    ),
 ]
 
 
@@ -60,13 +72,14 @@ def coached(
     model: Model, messages: Sequence[Message], tools: Sequence[Tool], temperature: float | None
 ) -> Events:
     turns, spent = _turns(messages), Usage()
-    if tools and turns[-1].result is None:
+    result = turns[-1].result
+    if tools and result is None and not _has_nothing_to_work_on(tools, turns):
         form = complete(model, _lesson(tools, turns), temperature=0, schema=_form(tools))
         choice, spent = _NO_TOOL if form.cut else json.loads(form.text, strict=False), form.usage
         if "arguments" in choice:
             call = tool_call(choice["tool"], json.dumps(choice["arguments"], ensure_ascii=False))
             return Reply({"role": "assistant", "content": "", "tool_calls": [call]}, spent)
-    elif _follows_examples(turns[-1], tools):
+    if tools and result is not None and not result.startswith("Error:"):
         return (yield from model.stream(_lesson(tools, turns), temperature=0))
     reply = yield from model.stream(_in_words(messages, turns), temperature=temperature)
     return replace(reply, usage=spent + reply.usage)
@@ -146,12 +159,19 @@ def _nearest_examples(tools: Sequence[Tool], query: str) -> list[_Turn]:
 
 
 def _words(text: str) -> set[str]:
-    return {"0" if word[-1].isdigit() else word for word in _WORD.findall(text.casefold())}
+    return {_NUMBER if word[-1].isdigit() else word for word in _WORD.findall(text.casefold())}
 
 
-def _follows_examples(turn: _Turn, tools: Sequence[Tool]) -> bool:
-    taught = any(tool.examples for tool in tools if tool.name == turn.choice["tool"])
-    return taught and not (turn.result or "").startswith("Error:")
+def _has_nothing_to_work_on(tools: Sequence[Tool], turns: Sequence[_Turn]) -> bool:
+    """Whether the tools need numbers and there are none. The model would make some up."""
+    query = turns[-1].query
+    need_numbers = all(
+        tool.examples and all(_NUMBER in _words(e.query) for e in tool.examples) for tool in tools
+    )
+    if not need_numbers or _NUMBER in _words(query) or any(turn.result for turn in turns[-2:]):
+        return False
+    # The numbers may be spelt out.
+    return _nearest_examples(tools, query)[-1].choice == _NO_TOOL
 
 
 def _in_words(messages: Sequence[Message], turns: Sequence[_Turn]) -> list[Message]:

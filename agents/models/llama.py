@@ -1,11 +1,8 @@
 """Runs llama.cpp's OpenAI-compatible server in this process, on loopback, behind a random key."""
 
 import os
-import socket
-import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,11 +39,15 @@ class LlamaServer:
     def __init__(self, path: Path, window: int) -> None:
         import httpx2
 
+        from agents.models.transport import HangUpTransport
+
         check_file(path)
         self.key = os.urandom(24).hex()
-        self._parts = parts = _Parts()
-        self.http = httpx2.Client(trust_env=False, event_hooks={"request": [parts.watch]})
-        self.stop = weakref.finalize(self, parts.stop, self.http)
+        transport = HangUpTransport()
+        self.http = httpx2.Client(transport=transport, trust_env=False)
+        # The bindings have no stop method: a server stops when its last reference goes.
+        self._held: list[Any] = []
+        self.stop = weakref.finalize(self, _stop, transport, self._held)
         # Stopping a server before it takes requests hangs for ever. Ctrl-C cannot reach another
         # thread, so the start always gets that far.
         with ThreadPoolExecutor(1) as starter:
@@ -78,13 +79,13 @@ class LlamaServer:
         # Room to remember several specialists' prompts. The default is 8 GB.
         params.cache_ram_mib = 512
         try:
-            self._parts.server = xllamacpp.Server(params)
+            self._held.append(xllamacpp.Server(params))
         except RuntimeError as error:
             raise ModelError(
                 f"Cannot load {path}: it is damaged, too large for the free memory, or not a "
                 "model that llama.cpp knows. Delete it and download it again, or use another."
             ) from error
-        self._address = self._parts.server.listening_address
+        self._address = self._held[0].listening_address
         self._get("slots")  # Answered only once the server takes requests.
 
     def _get(self, endpoint: str) -> Any:
@@ -92,28 +93,7 @@ class LlamaServer:
         return self.http.get(f"{self._address}/{endpoint}", headers=headers, timeout=None).json()
 
 
-class _Parts:
-    """The server and the connections to it, which must end first or it waits for them for ever."""
-
-    def __init__(self) -> None:
-        self.server: Any = None
-        self._sockets: list[socket.socket] = []
-        self._lock = threading.Lock()
-
-    def watch(self, request: "httpx2.Request") -> None:
-        request.extensions["trace"] = self._note
-
-    def stop(self, http: "httpx2.Client") -> None:
-        # Closing alone does not end a connection that another thread is reading from.
-        with self._lock:
-            for connection in self._sockets:
-                with suppress(OSError):
-                    connection.shutdown(socket.SHUT_RDWR)
-            http.close()
-        self.server = None  # The bindings stop a server when its last reference goes.
-
-    def _note(self, event: str, details: dict[str, Any]) -> None:
-        if event == "connection.connect_tcp.complete":
-            with self._lock:
-                self._sockets = [old for old in self._sockets if old.fileno() != -1]
-                self._sockets.append(details["return_value"].get_extra_info("socket"))
+def _stop(transport: "httpx2.BaseTransport", held: list[Any]) -> None:
+    # The connections end first, or the server would wait for them for ever.
+    transport.close()
+    held.clear()

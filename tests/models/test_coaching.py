@@ -53,6 +53,21 @@ def test_a_free_answer_sees_no_examples(server, model, form):
     assert server.requests[1]["messages"] == CHAT
 
 
+@pytest.mark.parametrize(
+    ("query", "offered"),
+    [
+        ("What is a prime number?", False),
+        ("什么是质数？", False),
+        ("What is a third of 12?", True),
+        ("Ben has five figs and buys two more. How many now?", True),
+    ],
+)
+def test_calc_is_offered_only_with_something_to_work_on(server, model, query, offered):
+    server.default = '{"tool": "chat"}'
+    drain(coached(model, [{"role": "user", "content": query}], [calc, algebra], 0))
+    assert ("response_format" in server.requests[0]) == offered
+
+
 def test_a_failed_call_is_explained_without_examples(server, model):
     server.queue("Sorry")
     drain(coached(model, after_call("Error: closed"), [taught], 0.2))
