@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import workflows.kinds  # noqa: F401 - registers the built-in kinds
-from common.document import Document
+from common.document import Document, Keys
 from common.errors import FrontdeskError, InputError, unknown
 from common.schema import bind
 from workflows import graph
@@ -62,10 +62,10 @@ def _some(problems: Iterator[str]) -> list[str]:
 def _unknown_steps(steps: Mapping[str, Step], ids: list[str], document: Document) -> Iterator[str]:
     known = dict.fromkeys(ids)
     for step in steps.values():
-        named: dict[tuple[str | int, ...], str] = {("fallback",): step.fallback}
-        named |= {("depends_on", index): id for index, id in enumerate(step.depends_on)}
+        named: dict[Keys, str] = {("depends_on", n): id for n, id in enumerate(step.depends_on)}
+        named |= {("fallback",): step.fallback} if step.fallback else {}
         for keys, id in named.items():
-            if id and id not in known:
+            if id not in known:
                 where = document.where("steps", step.position, *keys)
                 yield f"{where}: {unknown('step', id, known)}"
 

@@ -30,7 +30,7 @@ def non_empty(value: Any) -> str | None:
 def check_schema(schema: Any) -> None:
     from jsonschema import SchemaError
 
-    if not isinstance(schema, dict):
+    if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
         raise InputError("Write the JSON Schema as 'key: value' lines, such as 'type: object'.")
     try:
         _schema_class(schema).check_schema(schema)

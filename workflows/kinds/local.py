@@ -1,5 +1,6 @@
 """The steps that need no model: `tool`, `knowledge` and `set`."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict
@@ -66,7 +67,8 @@ def tool(context: StepContext, name: str, arguments: Json | None = None) -> Call
 
 
 def _check_folder(given: Mapping[str, Any], resources: Resources) -> Iterator[tuple[str, str]]:
-    if isinstance(folder := given["folder"], Path) and not folder.is_dir():
+    folder = given["folder"]
+    if isinstance(folder, Path) and not os.path.isdir(folder):  # noqa: PTH112 - it never raises
         yield "folder", f"There is no folder {folder}. A path starts from the workflow's file."
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypedDict
 
 from agents.events import Run, Sourced
 from agents.models.base import Message
-from common.errors import InputError
+from common.errors import FrontdeskError, InputError
 from common.schema import between
 from workflows.context import RejectedError, Resources, StepContext
 from workflows.registry import step_kind
@@ -56,7 +56,7 @@ def llm(
     reply, text = stream.result, stream.result.text.strip()
     context.report(reply.usage)
     if reply.cut:
-        raise RejectedError(f"The answer was cut: {reply.cut}.", f"{text[:500]}…")
+        raise FrontdeskError(f"The answer was cut: {reply.cut}.")
     data = json_in(text)
     if schema is not None and (reason := misfit(text if data is None else data, schema)):
         raise RejectedError(f"The output is not valid. {reason}", text)

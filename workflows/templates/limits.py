@@ -53,6 +53,8 @@ def size(value: Any) -> int:
             total += len(item)  # an undefined name raises its error here
         elif isinstance(item, int):
             total += _bits(item.bit_length())
+        elif isinstance(item, dict) and tuple in map(type, item):
+            raise FrontdeskError("A key must be text or a number.")
         elif isinstance(item, list | tuple | dict):
             total += ITEM_CHARS * len(item)
             waiting += [*item, *item.values()] if isinstance(item, dict) else item
@@ -99,7 +101,8 @@ def _replace(text: Any, old: Any, new: Any, count: Any = None) -> int:
 
 
 def _join(items: Any, d: Any = "", attribute: Any = None) -> int:
-    return len(items) * (ITEM_CHARS + (len(d) if isinstance(d, str) else size(d)))
+    # The filter takes the items first, and the method takes them second.
+    return len(items) * size(d) + ITEM_CHARS * sum(len(v) for v in (items, d) if isinstance(v, str))
 
 
 def _indent(text: str, width: Any = 4, first: Any = False, blank: Any = False) -> int:
@@ -128,4 +131,4 @@ _PRICES: dict[str, Callable[..., float]] = {
     "round": lambda number, precision=0, method="": precision**2,
     "sum": lambda items, attribute=None: 0,  # with a list to start from, it would be quadratic
 }
-_ITEM_BY_ITEM = {"list", "sort", "groupby", "title", "wordcount"}
+_ITEM_BY_ITEM = {"groupby", "list", "max", "min", "reject", "sort", "title", "unique", "wordcount"}

@@ -133,6 +133,8 @@ class _Rewriter(NodeTransformer):
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
         if isinstance(node, nodes.Stmt) and not isinstance(node, _STATEMENTS):
             raise InputError("Of Jinja's tags, only if, for, raw and 'set x = …' can be used.")
+        if getattr(node, "dyn_args", None) or getattr(node, "dyn_kwargs", None):
+            raise InputError("Write out each argument, without * or **.")
         node = super().generic_visit(node)
         is_slice = isinstance(node, nodes.Getitem) and isinstance(node.arg, nodes.Slice)
         if (is_slice or isinstance(node, _BUILDERS)) and getattr(node, "ctx", "") != "store":
