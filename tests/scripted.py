@@ -10,7 +10,7 @@ from agents.models.base import Reply, Text, Usage
 class ScriptedModel:
     """A step is a text, a list of its pieces, a dict from `call`, a Reply, or an exception."""
 
-    name = "scripted"
+    name = identity = "scripted"
     context_tokens = 100_000
 
     def __init__(self, *steps):

@@ -69,7 +69,9 @@ class Interpreter:
         self._database = Database(store, _MIGRATIONS)
 
     def describe(self, query: str) -> tuple[Understanding, Usage]:
-        key = hashlib.sha256(repr((query, self._routes, self._model.name)).encode()).hexdigest()
+        stated = [{k: v for k, v in vars(route).items() if v} for route in self._routes.candidates]
+        asked = [query, self._model.identity, stated]
+        key = hashlib.sha256(json.dumps(asked).encode()).hexdigest()
         with self._database.read() as connection:
             row = connection.execute("SELECT * FROM understood WHERE key = ?", [key]).fetchone()
         if row:

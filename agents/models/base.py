@@ -68,6 +68,8 @@ Events = Generator[Text | Notice, None, Reply]
 @runtime_checkable
 class Model(Protocol):
     name: str
+    identity: str
+    """Unlike the name, it changes when another model is put behind that name."""
     context_tokens: int
     """How many tokens a request may hold, with room left for the reply."""
 

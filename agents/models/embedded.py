@@ -40,6 +40,7 @@ class EmbeddedModel:
         progress: weights.Progress | None = None,
     ) -> None:
         self.name = name
+        self.identity = str(service.file) if service and service.file else name
         self._own = weights.Weights(name, service.file) if service and service.file else None
         self._window = (service and service.context_tokens) or WINDOW_TOKENS
         self._reply = (service and service.max_tokens) or REPLY_TOKENS

@@ -36,6 +36,7 @@ class ServiceModel:
 
     def __init__(self, service: Service, name: str = "", client: "OpenAI | None" = None) -> None:
         self.name = name or service.model
+        self.identity = service.model or self.name
         window = service.context_tokens or DEFAULT_CONTEXT_TOKENS
         self.context_tokens = window - min(service.max_tokens or 4096, window // 4)
         self._service = service

@@ -67,9 +67,9 @@ def test_clear_forgets_but_loses_nothing(hosted):
 
 def test_wrong_asks_the_right_specialist_in_its_place(hosted):
     hosted.queue("No idea.", "Ask payroll.")
-    done = chat("where are my kudos", "/wrong hr", "/history general")
+    done = chat("who keeps the zorblat", "/wrong hr", "/history general")
     assert "[Router → hr] forced" in done.stderr and done.stdout.endswith("Nothing yet.\n")
-    assert hosted.requests[1]["messages"][-1]["content"] == "where are my kudos"
+    assert hosted.requests[1]["messages"][-1]["content"] == "who keeps the zorblat"
 
 
 def test_a_file_goes_with_the_next_query_only(hosted, tmp_path):
