@@ -1,6 +1,6 @@
 """How a workflow's time grows with parallel steps, and with the number of steps.
 
-python benchmarks/workflows.py
+python benchmarks/workflow_speed.py
 """
 
 import json
