@@ -47,12 +47,11 @@ def fit(
     cells[:, 0] = ZERO + np.rint(scale**2 / UNIT)
     cells[-1, 1:] = ZERO - UNIT  # the last row is the bias: -1 until a column is fitted
     for column, group in enumerate(groups):
-        progress(column, len(groups))
         if group and features:
             svm = LinearSVC(C=FIRMNESS, dual=True, tol=0.01, max_iter=10_000, random_state=0)
             svm.fit(matrix, labels == column, sample_weight=importance)
             cells[:, column + 1] = ZERO + np.rint(np.append(svm.coef_, svm.intercept_) * scale)
-    progress(len(groups), len(groups))
+        progress(column + 1, len(groups))
     zero = zeros(len(groups) + 1)
     *rows, bias = (int.from_bytes(row.tobytes(), "little") - zero for row in cells)
     table = dict(zip(features, rows, strict=True))

@@ -25,7 +25,8 @@ def searcher(pattern: str) -> Search:
     """A function that searches a text for the pattern, and never takes long over it."""
     compiled = compile_pattern(pattern)
     open_repeats = sum(map(bool, _OPEN_REPEAT.findall(pattern)))
-    if open_repeats < 3 and not _REPEATED_GROUP.search(pattern):
+    wildcards = pattern.count(".*") + pattern.count(".+")
+    if open_repeats < 3 and wildcards < 2 and not _REPEATED_GROUP.search(pattern):
         return compiled.search
 
     import regex  # the standard library cannot stop a search

@@ -1,7 +1,7 @@
 # A trigger always counts, so only words that are safe anywhere are triggers. Words with an
 # everyday meaning (string, class, shell, 函数, 对象) are taught by the examples instead.
 name: code
-description: Programming, debugging, databases, DevOps and algorithms
+description: Software, debugging, databases, DevOps and algorithms
 
 triggers: [
   # Languages
@@ -48,9 +48,9 @@ triggers: [
   捕获异常, 单元测试, 深拷贝, 浅拷贝, 时间戳, 位运算, 死循环, 依赖注入, 指针, 结构体, 枚举类,
   关键字的作用, 运算符, 内部类, 类加载, 字节码, 反射机制, 成员变量, 静态变量, 静态方法, 类型转换,
   可变参数, 线程, 互斥锁, 乐观锁, 悲观锁, 信号量, 进程间, 进程调度, 虚拟内存, 内存溢出, 内存管理,
-  堆内存, 系统调用, 函数式, 函数调用, 函数返回, 柯里化, 语法糖, 初始化, 软件开发, 软件测试,
-  测试用例, 源文件, 头文件, 底层实现, 双亲委派, 用户态, 内核态, 幂等, 动态代理, 自旋锁, 可重入,
-  线程同步, 字符编码, 操作符,
+  堆内存, 系统调用, 函数式, 函数调用, 函数返回, 柯里化, 语法糖, 初始化, 软件测试, 测试用例, 源文件,
+  头文件, 底层实现, 双亲委派, 用户态, 内核态, 幂等, 动态代理, 自旋锁, 可重入, 线程同步, 字符编码,
+  操作符,
   # Data structures and algorithms
   data structure, linked list, nested list, list comprehension, tuple, dict, hashmap, hash map,
   hash table, hashset, arraylist, deque, priority queue, binary tree, binary search, prefix tree,
@@ -129,7 +129,9 @@ patterns:
   - '(?:write|create|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm)\b'
   - '(?:写|实现|封装)[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|(?:写|实现|封装)一?个(?:方法|函数|算法|类(?![似比]))'
   - '(?:python|java|c\+\+|c语言|js|javascript) ?(?:代码|程序|函数|实现|写|编写)'
+  - 'function (?:takes|accepts|receives|should return|that returns)'
   - 'an array\b(?! of (?!int|str|num|obj|char|byte|arr))|(?:of|from|in|into|given) a string\b(?! (?:of|quartet|instrument|bag|bikini))'
+  - '\A返回|返回(?:一个|两个|列表|该|其|它|所有|给定|true|false|none|-1)|(?:给定|函数|程序|参数)[^\n]{0,80}返回|创建一个函数'
   # Code as it is typed: `quoted`, a call(), an object.method(…), a snake_case name
   - '```|`(?<!``)[^`\n]{1,80}`(?!`)'
   - '(?<![\w.])[a-z_][a-z0-9_.]{1,40}(?:\(\)|\.[a-z_]{2,30}\(|_[a-z]{2,30}\b(?![@.]))'
@@ -402,6 +404,8 @@ examples:
   - what is an HTTP request
   - how does a compiler, a kernel or a virtual address work
   - publish and consume messages from a queue
+  - show the manual page of a command
+  - find the files in my home folder that were not accessed for a year
   # Algorithm statements
   - Given a list of integers, return the indices of the two that add up to a target.
   - Given two strings s and t, return true if one is an anagram of the other and false otherwise.
@@ -549,7 +553,7 @@ examples:
   - 怎么实现分页查询和模糊搜索
   - 表格导入导出的功能怎么开发
   - 模型的训练、微调和推理部署
-  - 输出所有的排列和组合
+  - 输出所有元素的全排列
   # 算法题
   - 给定一个列表，返回其中最大的元素
   - 给定一个正整数 n，返回小于 n 的所有质数组成的列表

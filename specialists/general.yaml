@@ -40,6 +40,23 @@ examples:
   - are you sure
   - how about next week
   - what if it is 5
+  - '3'
+  - '2025-06-30'
+  - 555-0142
+  - 10 30 am
+  - 5 days
+  - for 2 weeks, from 14 July
+  - number 2
+  - both of them
+  - use the other way instead
+  - do it differently
+  - simpler please
+  - add more detail
+  - what does that mean
+  - give an example
+  - in Chinese please
+  - now say it in English
+  - this is a test
   # Knowledge
   - what is the capital of Peru
   - who wrote Pride and Prejudice
@@ -170,6 +187,24 @@ examples:
   - how to get better at swimming
   - the top 10 songs of 1999
   - write a cover letter and improve my resume
+  - what year did the Titanic sink
+  - what year was that song released
+  - does meditation really work
+  - how does a microwave work
+  - can a shark smell blood from a mile away
+  - is there a cure for hiccups
+  - are there any good concerts in my area
+  - when will the show return for another season
+  - is global warming getting worse
+  - can I get a plumber to come to my house
+  - help me find an apartment or a part of town to live in
+  - I am looking for shoes to wear to work
+  - I need to renew my driving licence and change my address
+  - does my computer have a virus, the internet is down
+  - what goes into a shepherd's pie
+  - are there safety warnings for travellers to Mexico
+  - it was nice talking to you
+  - I would rate that essay a 2
   # Home, devices and media
   - turn off the kitchen lights
   - set the thermostat to 70 degrees
@@ -414,6 +449,19 @@ examples:
   - 继续
   - 那明天呢
   - 这是什么意思，解释一下
+  - 三天
+  - 从下周一到周五
+  - 3 月 5 号
+  - 第 2 个
+  - 都要
+  - 还有别的方法吗
+  - 换一种写法
+  - 简单一点说
+  - 没看懂，什么意思
+  - 改用英文说
+  - 具体怎么做
+  - 这样可以吗
+  - 那是多少
   # 知识
   - 中国的首都是哪里
   - 红楼梦的作者是谁
@@ -465,6 +513,21 @@ examples:
   - 如何学好英语
   - 有多少人参加了这次活动
   - 报名参加比赛需要什么条件
+  - 如何与家人和同事建立良好的关系
+  - 如何做一道简单的甜点
+  - 如何快速背单词
+  - 如何判断西瓜熟没熟
+  - 如何进行垃圾分类
+  - 如何处理焦虑的情绪
+  - 如何选择适合自己的运动
+  - 如何使用灭火器
+  - 怎么实现财务自由
+  - 网络流行语躺平指的是什么
+  - 详细说明蛋白质的结构和功能
+  - 解释一下供给和需求的概念
+  - 气体受热后压强会怎样变化
+  - 请给出近几年旅游行业的统计数据
+  - 分析这家公司的财务状况和发展历史
   # 写作和文字处理
   - 写一首关于春天的诗
   - 写一篇 800 字的作文，题目是我的家乡
@@ -497,6 +560,10 @@ examples:
   - 续写这个故事，加一段两个人的对话
   - 扮演一位老师，和我聊聊天
   - 写一份演讲稿和一段生日祝福语
+  - 对下列几本书和电影进行分类，并找出共同点
+  - 根据输入的关键词和卖点，生成一段服务介绍
+  - 对以下句子进行改写，保持原来的意思
+  - Please translate this passage. 把这段英文译成中文
   # 生活
   - 明天会下雨吗，气温多少度
   - 现在几点了，今天星期几
@@ -602,3 +669,12 @@ examples:
   - 在网上被人辱骂威胁，可以告他吗
   - 买的二手车有质量问题，卖家不承认
   - 老人不愿意把房产给子女，赡养问题怎么处理
+  - 多大年龄可以登记结婚
+  - 取得对方谅解后可以判缓刑吗
+  - 在监狱服刑期间可以申请减刑吗
+  - 老人去世后，子女可以要求分房子吗
+  - 贷款公司和物业公司这样做有法律依据吗
+  - 委托别的公司做项目，对方违约了怎么办
+  - 被人骗进了传销组织怎么办
+  - 车祸的误工费和护理费由谁承担
+  - 自己的作品可以申请版权吗

@@ -1,6 +1,6 @@
 # Questions that an employee brings to a personnel office, in the terms of several countries.
 name: hr
-description: Payroll, PTO, 社保, employment and other workplace matters
+description: Employment and the workplace, payroll, PTO and pensions
 cost: 2  # a wrong answer about pay or rights does more harm than most
 
 triggers: [
@@ -57,7 +57,11 @@ triggers: [
   sexual harassment, reasonable accommodation, whistleblower, visa sponsorship, union dues, hr team,
   hr portal, hr manager, hris, line manager, employee id, employee referral, employee rights,
   termination notice, background check, referral program, code of conduct, my coworker,
-  my supervisor, part-time employee, full-time employee, working hours policy,
+  my supervisor, part-time employee, full-time employee, working hours policy, pay statement,
+  pay information, pay history, pay scale, personnel file, personnel record, union representative,
+  union rep, shop steward, collective bargaining, employee self service, affirmative action, eeo,
+  eeoc, osha, flsa, tupe, performance goal, performance evaluation, performance rating,
+  performance management, direct report, workplace discrimination,
   人力资源, 人事部, 员工手册, 劳动合同, 用工合同, 劳动法, 劳动关系, 劳动仲裁, 劳动争议, 劳动纠纷,
   劳动局, 劳动监察, 劳动者, 用人单位, 入职, 试用期, 转正, 调岗, 转岗, 待岗, 离职, 辞职, 辞工, 辞退,
   解雇, 被开除, 裁员, 经济补偿金, 竞业, 在职证明, 三方协议, 农民工, 包工头, 工钱, 暑假工, 寒假工,
@@ -304,6 +308,13 @@ examples:
   - coworker
   - wages
   - resignation
+  - what is discrimination
+  - what is unlawful harassment
+  - may I bring a representative to a disciplinary meeting
+  - how do I write a review and set objectives for someone I supervise
+  - what are the stages of the yearly performance cycle
+  - where are the benefits and tax forms, and when is the deadline to hand them in
+  - where can I view my pay details
 
   # 休假和考勤
   - 我想休假

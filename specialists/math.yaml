@@ -47,7 +47,8 @@ triggers: [
   normal distribution, poisson distribution, random variable, conditional probability,
   expected value, confidence interval, p-value, z-score, null hypothesis, combinatorics,
   permutations and combinations, geometry, equiangular, collinear, inscribed, octagon, hexagon,
-  tetrahedron, find the median, find the area, find the probability,
+  tetrahedron, find the median, find the area, find the probability, equivalent fraction,
+  equivalent ratio,
   三角形, 四边形, 多边形, 长方形, 正方形, 梯形, 菱形, 扇形, 长方体, 正方体, 圆柱, 圆锥, 抛物线,
   双曲线, 离心率, 周长, 边长, 棱长, 表面积, 内角, 圆心角, 对角线, 平分线, 勾股, 正弦, 余弦, 斜率,
   圆周率, 的概率是, 的概率为, 排列组合, 平均数, 中位数, 方差, 标准差, 正态分布, 随机变量, 置信区间,
@@ -59,17 +60,18 @@ patterns:
   # Sums in signs. A minus or a slash needs more, or dates and telephone numbers would count.
   - '[\d(][\d.,)%!]{0,20} ?(?:[+*×÷^]|\*\*) ?[-(]?\d[\d.]{0,20}+(?!gb?\b|g[^a-z])(?: ?[-+*/×÷^] ?[\d.]{1,20}){0,8}|[√∫∑∠△≤≥≠π]'
   - '\A(?:what is |what''s |whats |how much is |calculate |compute |evaluate |计算|算一?下)?(?!\d{4}[-/]\d\d?[-/]|\d\d?/\d\d?/\d\d|24/7|9/11|\d{3}-\d{3,4}(?:-|$))(?P<evidence>[-(]{0,3}\d[\d.,]{0,20}\)? ?[-/x] ?[\d(][-\d.,/() ]{0,60})(?:[=?。 ]{0,4}\Z|(?:等于|是|得|=)(?:多少|几))'
+  - '\A(?:\d{1,9}!|\d{1,20} ?% ?\d{1,20}|(?:log\d{0,2}|ln|exp)\([\d.]{1,20}\))[=? ]{0,3}\Z'
   # Sums in words
   - '\d[\d.,]{0,20} ?(?:(?:plus|minus|times|over|mod|(?:%|percent) off?) \$?\d[\d.]{0,20}|squared|cubed|(?:加上?|减去?|乘|除以?) ?\d|的(?:平方|立方)|次方)'
   - '(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|teen|ty|hundred|thousand) (?:plus|minus|times|percent of) (?:\d|one|two|th[ir]|four|fort|fi[fv]|six|seven|eight|nine|ten|eleven|twe)[a-z]{0,8}'
   - '[一二三四五六七八九十百千万](?:(?:加上?|减去?|乘|除以?)[一二两三四五六七八九十百千万]{1,8}(?:等于|是|得|$)|次方(?![案式法])|的[平立]方(?![米公]))|除以[\d一二三四五六七八九十]'
   # Algebra and LaTeX
   - '[\dxyz)] ?[-+] ?\d{0,6}[a-z]?\)? ?[=<>] ?-?\d|\d[xyz] ?[-+=] ?\d|[a-z)]\^[\d{(n]|[fg]\(x\)|y ?= ?-?\d{0,6}x'
-  - '\\(?:d?frac|binom|mathbb|infty|theta|alpha|begin\{|sqrt|times|div|cdots?|ldots|left|angle|triangle|overline|pi|sum|int|lim|[lg]eq|sin|cos|log|circ)'
-  - '\$[a-z]{1,3}\$|(?:sin|cos|tan)(?<![a-z]{4})(?:\(?[\dθ]|[ (]x\b)'
+  - '\\(?:d?frac|binom|mathbb|infty|text\{|%|theta|alpha|begin\{|sqrt|times|div|cdots?|ldots|left|angle|triangle|overline|pi|sum|int|lim|[lg]eq|sin|cos|log|circ)'
+  - '\$(?:[a-z]{1,3}|\d{1,9})\$|= ?\?|(?:sin|cos|tan)(?<![a-z]{4})(?:\(?[\dθ]|[ (]x\b)'
   # Two quantities, then a question about a third
-  - '(?s)\A(?>.{0,600}?(?:\d++(?!g)|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|twice|half|dozen|double|triples?|each|every)\b)){2}(?>.{0,600}?(?P<evidence>how (?:many|much|old|far|fast|tall|long (?:will|would|did|does))|what(?: is|''s| was| will be) (?:the|his|her|their) (?:total|sum|average|value|ratio|probability|difference)|what (?:percent|fraction)|calculate|find the (?:total|number|value|sum)))'
-  - '(?s)\A(?>.{0,300}?(?:(?<!\d)(?!\d{4}年)\d[\d.]*+(?![月日号g])|[两三四五六七八九十][个只本人天次条张块辆支周分]|一半|倍|平均|每)){2}(?>.{0,300}?(?P<evidence>多少|几(?![乎率年天]?[了前后])|多[大长远高重]|[,。]求(?![助解教])|请计算|\([ ~]{0,12}\)))'
+  - '(?s)\A(?>.{0,600}?(?:\d++(?!g)|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|twice|half|dozen|double|triples?|each|every)\b)){2}(?>.{0,600}?(?P<evidence>how (?:many|much|old|far|fast|tall|long (?:will|would|did|does))|what(?: is|''s| was| will be) (?:the|his|her|their) (?:total|sum|average|value|ratio|probability|difference)|what (?:percent|fraction)|(?:at )?what time (?:did|does|should|will) (?:he|she|they)|which of the following|calculate|find the (?:total|number|value|sum)))'
+  - '(?s)\A(?>.{0,300}?(?:(?<!\d)(?!\d{4}年)\d[\d.]*+(?![月日号g])|[两三四五六七八九十][个只本人天次条张块辆支周分]|一半|倍|平均|每)){2}(?>.{0,300}?(?P<evidence>多少|几(?<![了好这十]几)(?![乎率]|[年天][了前后])|多[大长远高重]|[,。]求(?![助解教])|请计算|\([ ~]{0,12}\)))'
 
 # Legal questions are full of amounts and end in "how much", too.
 not_for: [
@@ -152,6 +154,14 @@ examples:
   - A and B can do a piece of work in 12 days. B alone can finish it in
   - The average of 8 numbers is 21. If one is excluded the average becomes 19. The excluded number is
   - A train 150 m long crosses a pole in 9 seconds. Find its speed in km/hr.
+  - A film starts at 7:40 pm and lasts 95 minutes. At what time does it end?
+  - If the 3rd of May is a Tuesday, on which day of the week is the 28th?
+  - Six teams each play every other team once. How many matches are played in the tournament?
+  - Ann is heavier than Bo and Bo is heavier than Cy. Who is the lightest?
+  - I am thinking of a number. If I triple it and add 4, I get 25. What is my number?
+  - Three bells ring every 4, 6 and 10 seconds. When do they next ring together?
+  - If the price rises by 10% and sales fall by 20%, by what percent does revenue change?
+  - Which ratio is equivalent to 4:6? Choose the correct answer.
   # School algebra and geometry
   - solve this equation
   - simplify the expression

@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from router.text import BREAKS, fold, phrase, tokens
+
+
+@pytest.mark.parametrize(
+    ("text", "folded"),
+    [
+        ("ＰｙＴｈｏｎ（１＋２）", "python(1+2)"),
+        ("2²+1", "2^2+1"),
+        ("10⁻³", "10^-3"),
+        ("1½", "1 1/2"),
+        ("①2", "1 2"),
+        ("it’s pay\u200broll", "it's payroll"),
+    ],
+)
+def test_fold(text, folded):
+    assert fold(text) == folded
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "leave leaves leaving",
+        "salary salaries salary's",
+        "code codes coded coding",
+        "run runs running",
+        "class classes",
+        "bonus bonuses",
+        "cancel canceled cancelled",
+        "use used using",
+        "python python3",
+        "café CAFE cafés",
+    ],
+)
+def test_inflections_share_a_token(forms):
+    assert len(set(tokens(forms))) == 1
+
+
+@pytest.mark.parametrize("different", ["code cod", "plane plan", "news new", "c c++ c#", "s3 s"])
+def test_different_words_stay_apart(different):
+    assert len(set(tokens(different))) == len(different.split())
+
+
+def test_chinese_is_characters_and_pairs_within_a_clause():
+    assert tokens("请假，用C++和.NET") == ["请", "假", "请假", "用", "c++", "和", ".net"]
+
+
+def test_a_domain_is_not_dot_net():
+    assert ".net" not in tokens("example.net")
+
+
+def test_vowel_signs_do_not_split_a_word():
+    assert len(tokens("छुट्टी चाहिए")) == 2
+
+
+def test_a_phrase_ignores_separators_and_closing_punctuation():
+    assert phrase("Sick-Leave?") == phrase("sick_leave") == phrase("sick  leave")
+
+
+@given(st.text(st.characters()))
+def test_any_text_gives_real_tokens(text):
+    assert all(token and token not in BREAKS for token in tokens(text))
+
+
+@given(st.text(st.characters(min_codepoint=0x21, max_codepoint=0x7E)))
+def test_case_and_width_change_nothing(text):
+    wide = "".join(chr(ord(character) + 0xFEE0) for character in text)
+    assert tokens(wide) == tokens(text.upper()) == tokens(text)
+
+
+@given(st.text(), st.text())
+def test_clauses_are_analysed_apart(first, second):
+    assert tokens(f"{first}, {second}") == tokens(first) + tokens(second)
