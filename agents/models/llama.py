@@ -62,8 +62,7 @@ class LlamaServer:
         return bool(self._get("props")["chat_template_caps"]["supports_tools"])
 
     def _start(self, path: Path, window: int) -> None:
-        import xllamacpp
-
+        xllamacpp = _bindings()
         params = xllamacpp.CommonParams()
         params.model.path = str(path)
         params.hostnames = ["127.0.0.1"]
@@ -91,6 +90,19 @@ class LlamaServer:
     def _get(self, endpoint: str) -> Any:
         headers = {"Authorization": f"Bearer {self.key}"}
         return self.http.get(f"{self._address}/{endpoint}", headers=headers, timeout=None).json()
+
+
+def _bindings() -> Any:
+    # Threads that spin while they wait make answers several times slower on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    try:
+        import xllamacpp
+    except ImportError as error:
+        raise ModelError(
+            f"Cannot load llama.cpp: {error}. Install that library (on Debian, libgomp.so.1 is in "
+            "libgomp1), or set OPENAI_API_KEY for a hosted model."
+        ) from error
+    return xllamacpp
 
 
 def _stop(transport: "httpx2.BaseTransport", held: list[Any]) -> None:

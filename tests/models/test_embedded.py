@@ -149,6 +149,12 @@ def test_without_the_extra_both_ways_forward_are_named(monkeypatch):
         complete(EmbeddedModel(), HELLO)
 
 
+def test_a_missing_system_library_is_a_clear_error(gguf_file, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
+    with pytest.raises(ModelError, match="libgomp1"):
+        llama.LlamaServer(gguf_file, 256)
+
+
 def test_ctrl_c_exits_cleanly_while_answers_are_under_way(gguf_file):
     script = """
 import sys, threading, time
