@@ -3,4 +3,4 @@
 routes:
 - name: hr
   examples:
-  - where are my kudos
+  - who keeps the zorblat
