@@ -12,6 +12,11 @@ from tools.math import algebra, calc, plain_expression
 
 # A number, unless it only numbers an item of a list.
 _NUMBER = re.compile(r"^\s*\d+[.)]\s+(?=\S)|(\d+(?:[.,]\d+)*)", re.MULTILINE)
+# The numbers in an explanation are illustrations, not results.
+_ASKS_FOR_WORDS = re.compile(
+    r"\b(explain|why|prove|define|what (is|are) an?(?! \w+ of))\b|什么是|解释|为什么|证明",
+    re.IGNORECASE,
+)
 _REMINDER = "Do not work numbers out yourself. Call the calc tool, then answer my question again."
 
 
@@ -24,8 +29,11 @@ class MathAgent(SpecialistAgent):
     )
 
     def work(self, exchange: Exchange) -> Generator[Event, None, str]:
-        if expression := plain_expression(exchange.request.text):
+        query = exchange.request.text
+        if expression := plain_expression(query):
             return (yield from _calculate(expression, exchange))
+        if _ASKS_FOR_WORDS.search(query) and not _numbers(query):
+            return (yield from super().work(exchange))
 
         text, calls, held = yield from self._attempt(exchange)
         if not calls and self._has_new_numbers(text):
@@ -37,7 +45,7 @@ class MathAgent(SpecialistAgent):
         if any(call.ok for call in calls) or not self._has_new_numbers(text):
             return text
         remark = in_language_of(
-            exchange.request.text,
+            query,
             "(Unchecked: these numbers did not come from the calculator.)",
             "（未经核算 / unchecked：这些数字并非来自计算器。）",
         )

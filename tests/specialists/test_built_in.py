@@ -54,7 +54,11 @@ def test_a_number_after_a_failed_call_is_unchecked():
 
 def test_an_explanation_without_numbers_is_left_alone():
     pieces = ["1. A prime has no divisors\n", "2. but one and itself."]
-    assert shown(MathAgent(ScriptedModel(pieces)), "What is a prime?") == "".join(pieces)
+    assert shown(MathAgent(ScriptedModel(pieces)), "Primes?") == "".join(pieces)
+
+
+def test_numbers_that_illustrate_an_explanation_are_no_result():
+    assert MathAgent(ScriptedModel("Like 2 or 3.")).answer("What is a prime?") == "Like 2 or 3."
 
 
 def test_repeating_an_earlier_result_needs_no_new_call():
