@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from agents.dispatch.rules import Policy
+from agents.models.registry import EMBEDDED
 from agents.models.settings import Service
 from common.document import Document, load
 from common.errors import InputError, unknown
@@ -70,7 +71,7 @@ def home_folder() -> Path:
 def read_settings(path: Path) -> Settings:
     document = load(path, MAX_SETTINGS_BYTES)
     settings = bind(Settings, document)
-    models = [*settings.models, "embedded"]
+    models = [*settings.models, EMBEDDED]
     _check_name(document, "model", settings.default_model, models, "default_model")
     if settings.understanding:
         _check_name(document, "model", settings.understanding.model, models, "understanding")

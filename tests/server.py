@@ -140,8 +140,9 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(models)
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self._send(self.server.script._answer(body, self.headers))
+        length = int(self.headers["Content-Length"])
+        if len(body := self.rfile.read(length)) == length:  # or else the client was killed
+            self._send(self.server.script._answer(json.loads(body), self.headers))
 
     def _send(self, response):
         try:

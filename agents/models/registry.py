@@ -18,8 +18,6 @@ from agents.models.settings import (
 from agents.models.weights import Progress
 from common.errors import InputError, unknown
 
-__all__ = ["EMBEDDED", "Models", "Service"]
-
 EMBEDDED = "embedded"
 
 

@@ -1,5 +1,5 @@
 """Finds the passages of a folder's documents that bear on a question."""
 
-from tools.knowledge.search import Citation, Found, Knowledge
-
-__all__ = ["Citation", "Found", "Knowledge"]
+from tools.knowledge.search import Citation as Citation
+from tools.knowledge.search import Found as Found
+from tools.knowledge.search import Knowledge as Knowledge
