@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from common.document import Document
 from router.cache import Progress, compiled, default_folder
-from router.decision import Candidate, Decision, Tier
+from router.decision import Candidate, Decision
 from router.examples import Examples
 from router.keywords import Keywords, Match
 from router.routes import Gates, RouteTable, bind_table, read_table
@@ -54,25 +54,35 @@ class Router:
                 by_route.setdefault(match.route, []).append(match)
         spelt = {name: keyword_score(own) for name, own in by_route.items()}
         learnt = self._examples.scores(analysed, spelt, ruled_out) if self._examples else {}
+        return decide(self._rank(analysed, by_route, spelt, learnt), self.gates)
+
+    def _rank(
+        self,
+        query: Query,
+        by_route: Mapping[str, list[Match]],
+        spelt: dict[str, float],
+        learnt: dict[str, float],
+    ) -> tuple[Candidate, ...]:
+        """The best few, from the scores of what routes spell out and of what they have learnt."""
         scores = learnt | {name: combine(own, learnt.get(name, 0)) for name, own in spelt.items()}
         names = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-        shares = confidences(map(scores.__getitem__, names))
+        shares = confidences(scores)
+        # Examples give every route some score, so one with nothing else must be near the leader.
+        best = [n for n in names[:MAX_RANKED] if n in spelt or 2 * scores[n] >= scores[names[0]]]
+        by_examples = [name for name in best if learnt.get(name, 0) > spelt.get(name, 0)]
+        heaviest = {}
+        if self._examples and by_examples:
+            heaviest = self._examples.evidence(query, by_examples)
         ranked = []
-        for name, share in zip(names[:MAX_RANKED], shares, strict=False):
-            if name not in spelt and scores[name] < scores[names[0]] / 3:
-                continue  # examples give every route some score; one so far behind is noise
-            by_examples = learnt.get(name, 0) > spelt.get(name, 0)
-            tier = "examples" if by_examples else by_route[name][0].tier
-            if evidence := self._evidence(analysed, name, tier, by_route.get(name, [])):
-                score = round(scores[name], 2)
-                ranked.append(Candidate(name, score, round(share, 4), tier, evidence))
-        return decide(tuple(ranked), self.gates)
-
-    def _evidence(self, query: Query, name: str, tier: Tier, own: list[Match]) -> tuple[str, ...]:
-        found = [match.text for match in own]
-        if self._examples and tier == "examples":
-            found = self._examples.evidence(query, name) + found
-        return tuple(dict.fromkeys(found))[:MAX_EVIDENCE]
+        for name in best:
+            own = by_route.get(name, [])
+            evidence = dict.fromkeys(heaviest.get(name, []) + [match.text for match in own])
+            if evidence:
+                tier = "examples" if name in heaviest else own[0].tier
+                score, confidence = round(scores[name], 2), round(shares[name], 4)
+                shown = tuple(evidence)[:MAX_EVIDENCE]
+                ranked.append(Candidate(name, score, confidence, tier, shown))
+        return tuple(ranked)
 
 
 def _shorten(text: str) -> str:

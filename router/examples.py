@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from router.weights import BITS, MASK, SPELLING, UNIT, ZERO, Weights, zeros
 
 CEILING = 30.0  # below a trigger, so that examples alone never outweigh one
 STEEPNESS = 2.5
-REACH = 0.6  # a route whose margin is further behind the best is no rival
+REACH = 0.5  # a route whose margin is further behind the best is no rival
 UNKNOWN = 1.3  # how much more an unknown feature dilutes a query than the rarest known one
 SHOWN = 3
 _SCALE = 2**13
@@ -49,36 +49,19 @@ class Examples:
         floor = max(max(margins) - int(REACH * _ONE), 0)
         columns = [column for column, margin in enumerate(margins) if margin > floor]
         columns += [self._column[name] for name in wanted if name in self._column]
-        # A route that just reaches this bar gets half the ceiling: the default score gate.
         bar = max(self._threshold, against)
-        return {
-            self._routes[column]: CEILING
-            / (1 + math.exp(STEEPNESS * (bar - margins[column]) / _ONE))
-            for column in columns
-        }
+        return {self._routes[column]: _points((margins[column] - bar) / _ONE) for column in columns}
 
-    def evidence(self, query: Query, name: str) -> list[str]:
-        """The query's words that pull hardest towards a route. Telling words, if any do."""
-        row = self._rows.get
-        telling = {
-            word: row(stem, 0) + self._spelling(word)
-            for word, stem in zip(query.words, query.stems, strict=True)
-            if len(word) > 1 and stem not in STOP_WORDS
+    def evidence(self, query: Query, names: Sequence[str]) -> dict[str, list[str]]:
+        """For each route, the words that pull hardest towards it: telling words, if any do."""
+        telling = self._telling_words(query)
+        return {
+            name: self._heaviest(telling, name) or self._heaviest(self._all_words(query), name)
+            for name in names
         }
-        if not query.text.isascii():
-            for pair in filter(row, map(" ".join, pairwise(query.words))):
-                first, second = both = pair.split(" ")
-                if unspaced(first) and unspaced(second) and STOP_WORDS.isdisjoint(both):
-                    telling[first + second] = row(pair, 0) + row(first, 0) + row(second, 0)
-        return self._heaviest(telling, name) or self._heaviest(
-            {
-                word: row(NUMBER if word.isdigit() else stem, 0)
-                for word, stem in zip(query.words, query.stems, strict=True)
-            },
-            name,
-        )
 
     def _margins(self, query: Query) -> tuple[int, ...]:
+        """Each column's margin, times `_ONE`, plus `ZERO`."""
         stems = content(query.stems)
         spelling = sum(map(self._spelling, set(query.words)))
         blocks = self._add(terms(stems)), self._add(companions(stems)), spelling
@@ -95,9 +78,35 @@ class Examples:
         known = list(filter(None, map(self._rows.get, features)))
         return sum(known, self._unknown * (len(features) - len(known)))
 
+    def _telling_words(self, query: Query) -> dict[str, int]:
+        """The row of each word but stop words. Of CJK text, the known pairs are the words."""
+        row = self._rows.get
+        found = {
+            word: row(stem, 0) + self._spelling(word)
+            for word, stem in zip(query.words, query.stems, strict=True)
+            if len(word) > 1 and stem not in STOP_WORDS
+        }
+        if not query.text.isascii():
+            for pair in filter(row, map(" ".join, pairwise(query.words))):
+                first, second = both = pair.split(" ")
+                if unspaced(first) and unspaced(second) and STOP_WORDS.isdisjoint(both):
+                    found[first + second] = row(pair, 0) + row(first, 0) + row(second, 0)
+        return found
+
+    def _all_words(self, query: Query) -> dict[str, int]:
+        return {
+            word: self._rows.get(NUMBER if word.isdigit() else stem, 0)
+            for word, stem in zip(query.words, query.stems, strict=True)
+        }
+
     def _heaviest(self, rows: dict[str, int], name: str) -> list[str]:
         shift = BITS * (self._column[name] + 1)
         pulls = sorted(
             [(((row >> shift) + ZERO) & MASK, word) for word, row in rows.items()], reverse=True
         )
         return [word for pull, word in pulls[:SHOWN] if pull > ZERO]
+
+
+def _points(lead: float) -> float:
+    """A route that just reaches the bar gets half the ceiling, which is the default score gate."""
+    return CEILING / (1 + math.exp(-STEEPNESS * lead))

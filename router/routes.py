@@ -15,7 +15,7 @@ from router.patterns import compile_pattern
 GENERAL = "general"
 MAX_ROUTES = 10_000
 MAX_NAME = 200
-MAX_PHRASE = 500  # characters in a trigger, pattern, template, skill or exclusion
+MAX_PHRASE = 2_000  # characters in a trigger, pattern, template, skill or exclusion
 
 
 def _check_name(name: str) -> None:
@@ -25,7 +25,7 @@ def _check_name(name: str) -> None:
 
 def _check_phrase(text: str) -> None:
     if len(text) > MAX_PHRASE:
-        raise InputError(f"This is over the limit of {MAX_PHRASE} characters. Split it up.")
+        raise InputError(f"This is over the limit of {MAX_PHRASE:,} characters. Split it up.")
 
 
 def _check_pattern(pattern: str) -> None:

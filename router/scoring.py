@@ -1,7 +1,7 @@
 """From evidence to a score, from scores to confidences, and through the gates."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from router.decision import Candidate, Decision, Tier
 from router.keywords import WEIGHTS, Match
@@ -9,8 +9,9 @@ from router.routes import Gates
 
 SPREAD = 4.0  # a lead of this many points makes a route e times as likely as its rival
 SUPPORT = 0.4  # how much the weaker of keywords and examples adds to the stronger
+_TOP = 46  # what patterns approach, having no tier above them
 _HEADROOM: dict[Tier, float] = {
-    tier: min((above for above in WEIGHTS.values() if above > weight), default=46) / weight - 1
+    tier: min((above for above in WEIGHTS.values() if above > weight), default=_TOP) / weight - 1
     for tier, weight in WEIGHTS.items()
 }
 
@@ -27,11 +28,11 @@ def combine(keywords: float, examples: float) -> float:
     return max(keywords, examples) + SUPPORT * min(keywords, examples)
 
 
-def confidences(scores: Iterable[float]) -> list[float]:
-    """Each score's share of the odds. "No route" competes too, with a score of 0."""
-    odds = [math.exp(score / SPREAD) for score in scores]
-    total = 1 + math.fsum(odds)
-    return [value / total for value in odds]
+def confidences(scores: Mapping[str, float]) -> dict[str, float]:
+    """Each route's share of the odds. "No route" competes too, with a score of 0."""
+    odds = {name: math.exp(score / SPREAD) for name, score in scores.items()}
+    total = 1 + math.fsum(odds.values())
+    return {name: value / total for name, value in odds.items()}
 
 
 def decide(ranked: tuple[Candidate, ...], gates: Gates) -> Decision:

@@ -129,6 +129,8 @@ patterns:
   - '(?:write|create|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm)\b'
   - '(?:写|实现|封装)[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|(?:写|实现|封装)一?个(?:方法|函数|算法|类(?![似比]))'
   - '(?:python|java|c\+\+|c语言|js|javascript) ?(?:代码|程序|函数|实现|写|编写)'
+  - '(?:in |using |with |用 ?)(?:python|javascript|c\+\+|c#|sql)'
+  # Describing what a function takes and gives
   - 'function (?:takes|accepts|receives|should return|that returns)'
   - 'an array\b(?! of (?!int|str|num|obj|char|byte|arr))|(?:of|from|in|into|given) a string\b(?! (?:of|quartet|instrument|bag|bikini))'
   - '\A返回|返回(?:一个|两个|列表|该|其|它|所有|给定|true|false|none|-1)|(?:给定|函数|程序|参数)[^\n]{0,80}返回|创建一个函数'

@@ -16,7 +16,7 @@ triggers: [
   holiday allowance, in lieu, comp time, comp off, overtime pay, paid overtime, unpaid overtime,
   timesheet, time sheet, timecard, flextime, flexitime, flexible working, remote work policy, wfh,
   attendance policy, shift allowance, shift differential, maternity, parental policy, today off,
-  tomorrow off, week off, take leave, take a leave, on leave, jury duty,
+  tomorrow off, week off, take leave, on leave, jury duty,
   请假, 请个假, 几天假, 两天假, 天的假, 半天假, 请一天, 年假, 年休假, 病假, 请事假, 产假, 婚假,
   丧假, 育儿假, 探亲假, 护理假, 哺乳假, 带薪, 调休, 销假, 假期余额, 休假申请, 休假制度, 考勤, 补卡,
   忘记打卡, 漏打卡, 旷工, 全勤, 加班费, 加班工资, 加班时间, 工时制, 弹性工作, 排班表, 要休假,

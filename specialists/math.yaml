@@ -59,7 +59,11 @@ triggers: [
 patterns:
   # Sums in signs. A minus or a slash needs more, or dates and telephone numbers would count.
   - '[\d(][\d.,)%!]{0,20} ?(?:[+*×÷^]|\*\*) ?[-(]?\d[\d.]{0,20}+(?!gb?\b|g[^a-z])(?: ?[-+*/×÷^] ?[\d.]{1,20}){0,8}|[√∫∑∠△≤≥≠π]'
-  - '\A(?:what is |what''s |whats |how much is |calculate |compute |evaluate |计算|算一?下)?(?!\d{4}[-/]\d\d?[-/]|\d\d?/\d\d?/\d\d|24/7|9/11|\d{3}-\d{3,4}(?:-|$))(?P<evidence>[-(]{0,3}\d[\d.,]{0,20}\)? ?[-/x] ?[\d(][-\d.,/() ]{0,60})(?:[=?。 ]{0,4}\Z|(?:等于|是|得|=)(?:多少|几))'
+  - |
+    (?x) \A (?: (?:what\sis|what's|whats|how\smuch\sis|calculate|compute|evaluate)\s | 计算 | 算一?下 )?
+    (?! \d{4}[-/]\d\d?[-/] | \d\d?/\d\d?/\d\d | 24/7 | 9/11 | \d{3}-\d{3,4}(?:-|$) )
+    (?P<evidence> [-(]{0,3} \d[\d.,]{0,20} \)? \s?[-/x]\s? [\d(][-\d.,/() ]{0,60} )
+    (?: [=?。 ]{0,4}\Z | (?:等于|是|得|=)(?:多少|几) )
   - '\A(?:\d{1,9}!|\d{1,20} ?% ?\d{1,20}|(?:log\d{0,2}|ln|exp)\([\d.]{1,20}\))[=? ]{0,3}\Z'
   # Sums in words
   - '\d[\d.,]{0,20} ?(?:(?:plus|minus|times|over|mod|(?:%|percent) off?) \$?\d[\d.]{0,20}|squared|cubed|(?:加上?|减去?|乘|除以?) ?\d|的(?:平方|立方)|次方)'
@@ -69,9 +73,24 @@ patterns:
   - '[\dxyz)] ?[-+] ?\d{0,6}[a-z]?\)? ?[=<>] ?-?\d|\d[xyz] ?[-+=] ?\d|[a-z)]\^[\d{(n]|[fg]\(x\)|y ?= ?-?\d{0,6}x'
   - '\\(?:d?frac|binom|mathbb|infty|text\{|%|theta|alpha|begin\{|sqrt|times|div|cdots?|ldots|left|angle|triangle|overline|pi|sum|int|lim|[lg]eq|sin|cos|log|circ)'
   - '\$(?:[a-z]{1,3}|\d{1,9})\$|= ?\?|(?:sin|cos|tan)(?<![a-z]{4})(?:\(?[\dθ]|[ (]x\b)'
-  # Two quantities, then a question about a third
-  - '(?s)\A(?>.{0,600}?(?:\d++(?!g)|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|twice|half|dozen|double|triples?|each|every)\b)){2}(?>.{0,600}?(?P<evidence>how (?:many|much|old|far|fast|tall|long (?:will|would|did|does))|what(?: is|''s| was| will be) (?:the|his|her|their) (?:total|sum|average|value|ratio|probability|difference)|what (?:percent|fraction)|(?:at )?what time (?:did|does|should|will) (?:he|she|they)|which of the following|calculate|find the (?:total|number|value|sum)))'
-  - '(?s)\A(?>.{0,300}?(?:(?<!\d)(?!\d{4}年)\d[\d.]*+(?![月日号g])|[两三四五六七八九十][个只本人天次条张块辆支周分]|一半|倍|平均|每)){2}(?>.{0,300}?(?P<evidence>多少|几(?<![了好这十]几)(?![乎率]|[年天][了前后])|多[大长远高重]|[,。]求(?![助解教])|请计算|\([ ~]{0,12}\)))'
+  # Two quantities, then a question about a third. (?>…) never backtracks, which keeps it linear.
+  - |
+    (?sx) \A
+    (?> .{0,600}? (?: \d++ (?!g) | \b (?: two | three | four | five | six | seven | eight | nine
+        | ten | twelve | twenty | twice | half | dozen | double | triples? | each | every ) \b ) ){2}
+    (?> .{0,600}? (?P<evidence>
+        how\s (?: many | much | old | far | fast | tall | long\s (?:will|would|did|does) )
+        | what (?:\sis|'s|\swas|\swill\sbe) \s (?:the|his|her|their) \s
+          (?: total | sum | average | value | ratio | probability | difference )
+        | what\s (?: percent | fraction | time\s (?:did|does|should|will) \s (?:he|she|they) )
+        | which\sof\sthe\sfollowing | calculate | find\sthe\s (?:total|number|value|sum) ) )
+  - |
+    (?sx) \A
+    (?> .{0,300}? (?: (?<!\d) (?!\d{4}年) \d[\d.]*+ (?![月日号g])
+        | [两三四五六七八九十][个只本人天次条张块辆支周分] | 一半 | 倍 | 平均 | 每 ) ){2}
+    (?> .{0,300}? (?P<evidence>
+        多少 | 多[大长远高重] | [,。]求(?![助解教]) | 请计算 | \([ ~]{0,12}\)
+        | 几 (?<![了好这十于]几) (?![乎率]|[年天][了前后]) \w? ) )
 
 # Legal questions are full of amounts and end in "how much", too.
 not_for: [

@@ -42,7 +42,7 @@ def test_general_gives_counter_examples_and_is_no_candidate(read):
         ("- name: a\n  patterns: ['a{99999999999}']", r"yaml:2: The pattern"),
         ("- triggers: [x]", r"yaml:1: 'name' is missing"),
         ("- name: ' '", r"yaml:1: A route's name"),
-        (f"- name: a\n  triggers: [{'x' * 501}]", r"yaml:2: .*limit of 500"),
+        (f"- name: a\n  triggers: [{'x' * 2001}]", r"yaml:2: .*limit of 2,000"),
         ("routes: []\ngates: {confidence: 60}", r"yaml:2: 60 is out of range"),
         ("", r"'routes' is missing"),
     ],
