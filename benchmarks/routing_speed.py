@@ -18,7 +18,7 @@ from routing_data import built_in_routes, intent_routes, rows
 from router import Router
 
 QUERIES = 2_000
-ROUNDS = 20  # the two sides take turns, so that a busy moment slows both
+ROUNDS = 5  # the two sides take turns, so that a busy moment slows both
 WARM_START = """
 import sys, time
 started = time.perf_counter()

@@ -354,7 +354,7 @@ examples:
   - copy files to a remote host, preserving attributes
   - rename every file by changing its extension
   - move hidden files into another directory
-  - remove empty directories
+  - clean up directories that are empty
   - compress a folder into an archive and extract it elsewhere
   - display the disk usage of each mounted partition
   - kill the process that is listening on a port

@@ -5,20 +5,20 @@ description: Conversation, knowledge, writing and everything else
 
 examples:
   # Small talk, and follow-ups that belong to whoever spoke last
-  - hello
+  - hello, anybody home
   - hi there, how are you today
   - good morning
   - thanks, that helps a lot
   - ok, goodbye
-  - yes please
-  - no, that is wrong
-  - tell me a joke
+  - yes please, go ahead with it
+  - no, you got that wrong again
+  - tell me a joke about penguins
   - tell me a fun fact
   - what is your name and how old are you
   - who made you and who do you work for
-  - who is your boss
+  - do you have a boss to answer to
   - do you get tired of your job
-  - what can you help me with
+  - what sort of things could you help with
   - do you have any pets or hobbies
   - what is the meaning of life
   - I had a long day at work and I am bored
@@ -75,7 +75,7 @@ examples:
   - what is the average lifespan of a cat
   - what percentage of the planet is covered by water
   - what is the population of Tokyo
-  - why is the sky blue
+  - why does the sky turn red at dusk
   - how do vaccines work
   - explain photosynthesis in simple terms
   - what is the difference between a frog and a toad
@@ -210,7 +210,7 @@ examples:
   - set the thermostat to 70 degrees
   - set an alarm for 6 30 and a timer for 10 minutes
   - remind me to call mom at 5
-  - add milk to my shopping list
+  - add oat milk to the shopping list
   - remove the laundry from my to do list
   - what is on my calendar for March 3rd
   - schedule a meeting with Sam at 2 pm
@@ -221,19 +221,19 @@ examples:
   - play some jazz from the eighties
   - add this song to my workout playlist
   - play the top 10 tracks by that artist
-  - turn the volume up
+  - turn the radio volume up a notch
   - rate this novel 4 out of 6 stars
   - give the current book three points
   - find the album, the TV series or the video game with this title
   - show the movie times at the nearest cinema
   - search for a picture of a sunset
-  - find my phone
+  - find my phone, it is on silent
   - my phone battery drains fast and the screen is cracked
   - how do I reset my wifi password
   - which laptop should I buy
   - change your voice, speed and language settings
   - flip a coin
-  - roll a die
+  - roll a die for our board game
   - how do I fix a leaking tap
   - how to remove a stain from a carpet
   - how do I install a ceiling fan
@@ -256,7 +256,7 @@ examples:
   - where am I, and share my current location
   - my printer is not working
   - how do I unlock my account and change my username
-  - how much gas do I have left in my tank
+  - how much gas is left in the van
   - when was my car last serviced and when is it due again
   - what meetings and reminders do I have today
   - create a reminder and put it on my list
@@ -337,7 +337,7 @@ examples:
   - what is the balance of my checking account
   - transfer 200 dollars to my savings
   - when is my electricity bill due, and can I pay it now
-  - my credit card was declined
+  - the shop declined my credit card
   - how do I raise my credit limit and improve my score
   - what is the interest rate on my mortgage
   - how much did I spend on groceries last month
@@ -390,7 +390,7 @@ examples:
   - how much is 50 dollars in pesos
   - why was my purchase reverted, and how do I dispute it
   - my virtual card is rejected when I pay online
-  - the machine gave me the wrong amount of cash
+  - the cash machine paid out too little
   - how do I add money to my account by bank transfer
   - where is the code to confirm my top up, the app shows an error
   - what is the status of my order and my application
@@ -471,7 +471,7 @@ examples:
   - 俄罗斯的面积和人口是多少
   - 一年有几个节气
   - 2008 年奥运会中国得了多少枚金牌
-  - 为什么天空是蓝色的
+  - 为什么雨后会出现彩虹
   - 飞机能飞起来的原理是什么
   - 病毒和细菌有什么区别
   - 什么是通货膨胀，对经济有哪些影响

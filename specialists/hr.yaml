@@ -83,7 +83,7 @@ examples:
   - how much leave do I have left
   - how many holidays do I get a year
   - how much vacation have I used so far
-  - has my vacation been approved yet
+  - has anyone approved my vacation yet
   - put in a request for vacation from the 3rd to the 10th
   - cancel the leave I applied for
   - does unused holiday carry over to next year
@@ -98,7 +98,7 @@ examples:
   - my manager rejected my holiday request
   - I'd like to schedule some vacation at work
   - check whether my vacation was accepted
-  - how many days have I taken off this year
+  - count the days I have taken off since January
   - how many work days have I missed
   - what is the rule on taking leave during probation
   - what types of leave are employees entitled to
@@ -118,10 +118,10 @@ examples:
   - when will I be paid next
   - what day does our salary come in
   - how often are employees paid
-  - how much do I earn a year
+  - how much do I earn in a year here
   - what is my income before taxes
   - tell me what I make at my job
-  - what is my hourly rate
+  - what hourly rate am I on
   - I was underpaid last month
   - why was so much deducted from my check
   - my wages are two months late
