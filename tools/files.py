@@ -120,7 +120,7 @@ def _search(root: Path, start: Path, text: str, glob: str) -> str:
             notes.append("[Cut: not every file was searched. Narrow the path, glob or text.]")
             break
         name = file.relative_to(root).as_posix()
-        if not (fnmatch(file.name, glob.removeprefix("**/")) or fnmatch(name, glob)):
+        if not _fits(name, glob):
             continue
         try:
             lines = _lines(_locate(root, name))
@@ -133,6 +133,12 @@ def _search(root: Path, start: Path, text: str, glob: str) -> str:
     if skipped:
         notes.append(f"[Skipped {skipped:,} file(s): not text, too large or out of reach.]")
     return "\n".join((found[:MAX_MATCHES] or ["No matches."]) + notes)
+
+
+def _fits(name: str, glob: str) -> bool:
+    """By the whole path or by the file's name. `**/` may stand for no folder at all."""
+    flat = glob.replace("**/", "")
+    return fnmatch(name, glob) or fnmatch(name, flat) or fnmatch(Path(name).name, flat)
 
 
 def _matches(name: str, lines: list[str], wanted: re.Pattern[str]) -> Iterator[str]:

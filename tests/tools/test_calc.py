@@ -141,6 +141,15 @@ def test_refusal(expression, message):
         calc(expression)
 
 
+def test_a_result_can_go_into_the_next_expression():
+    assert calc(f"20 / {calc('10/3')}") == "6"
+    assert calc(f"3 * {calc('-10/3')} - 1") == "-11"
+    assert calc(f"round({calc('sqrt(2)')}, 2)") == "1.41"
+    for claim in ("3 ≈ -3", "1.5/3 ≈ 0.5"):
+        with pytest.raises(ToolError, match="Cannot read"):
+            calc(claim)
+
+
 def test_limits_of_length_and_nesting():
     assert calc("+".join(["1"] * 5000)) == "5000"
     for expression in ("1+" * 5000 + "1", "(" * 99 + "1" + ")" * 99, "-" * 99 + "1", "1^" * 99):

@@ -82,3 +82,11 @@ def test_a_search_out_of_time_says_so(call, monkeypatch):
 def test_the_folder_must_exist(tmp_path):
     with pytest.raises(InputError, match="not a folder"):
         file_tools(tmp_path / "missing")
+
+
+def test_a_double_star_covers_the_folder_itself(tmp_path):
+    for name in ("src/a.py", "src/deep/b.py", "c.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("needle")
+    found = file_tools(tmp_path)[2]("needle", glob="src/**/*.py")
+    assert found == "src/a.py:1: needle\nsrc/deep/b.py:1: needle"

@@ -32,6 +32,11 @@ ANSWERS = {
     "请帮我算一下 2 的 10 次方": "1024",
     "二十三加十等于几": "33",
     "80的一半是多少": "40",
+    "80 + 15%": "92",
+    "what is $80 minus 15 percent?": "68",
+    "80加15%是多少": "92",
+    "20% off 80": "64",
+    "8÷2(2+2)": "16",
 }
 
 NOT_PLAIN = [
@@ -43,13 +48,18 @@ NOT_PLAIN = [
     *("2x + 3 = 7", "1+1=2", "x+1", "3+5 等于几，用 Python 写出来", "Tom has 3+4 apples"),
     *("3除6", "2 plus 3 times 4", "2加3乘4", "square root of 9 plus 16", "8 divided by 4 times 2"),
     *("twenty-one plus two", "twenty one plus two", "一百二加三", "一二加三", "sum of 1 to 100"),
-    *("80 + 15%", "6/2(1+2)", "sin(30)", "log(100)", "3+4!", "1,5+2", "1+2\n-3", "10几加3"),
+    *("10-15%", "1/2pi", "sin(30)", "log(100)", "3+4!", "1,5+2", "1+2\n-3", "10几加3"),
 ]
 
 
 @pytest.mark.parametrize(("query", "answer"), ANSWERS.items())
 def test_plain(query, answer):
     assert calc(plain_expression(query)) == answer
+
+
+def test_a_form_with_two_readings_shows_the_one_that_was_taken():
+    assert plain_expression("80 - 15%") == "80 * (1 - 15%)"
+    assert plain_expression("6/2(1+2)") == "6/2*(1+2)"
 
 
 @pytest.mark.parametrize("query", NOT_PLAIN)

@@ -13,6 +13,8 @@ from tools.math.values import Value, checked, mp, show
 MAX_SECONDS = 2
 
 _X_FOR_TIMES = re.compile(r"(?<=[\d)%])(?<!\b0)[xX](?=[\d(])|(?<=[\d)%]) [xX] (?=[\d($])")
+_FRACTION_RESULT = re.compile(r"(?<![\d.,])(\d+/\d+) ≈ -?[\d.]+(?:e[-+]\d+)?")
+_ROUNDED_RESULT = re.compile(r"(^|[-+*/^(,]) *≈")
 
 
 @tool(examples=CALC_EXAMPLES)
@@ -22,12 +24,17 @@ def calc(expression: str) -> str:
     It knows + - * / ^ mod ! %, pi, e, and functions such as round, min, max, gcd, comb, ln, log10
     and sin. Angles are radians, or degrees when written 30°. No variables, units or code.
     """
-    return show(evaluate(parse(with_times_signs(expression))))
+    return show(evaluate(parse(with_times_signs(_with_plain_results(expression)))))
 
 
 def with_times_signs(expression: str) -> str:
     """Arithmetic has no variables, so the x of 3 x 4 can only mean times."""
     return _X_FOR_TIMES.sub(" * ", expression)
+
+
+def _with_plain_results(expression: str) -> str:
+    """Models and workflows put one result, such as `1/3 ≈ 0.333`, into the next expression."""
+    return _ROUNDED_RESULT.sub(r"\1", _FRACTION_RESULT.sub(r"(\1)", expression))
 
 
 def evaluate(tree: Tree) -> Value:

@@ -15,21 +15,8 @@ _OPENING = re.compile(
 _CLOSINGS = (
     *"?。.=, ",
     *("please", "thanks", "equal to", "equals", "equal", "is what", "what"),
-    *(
-        "等于",
-        "是多少",
-        "为多少",
-        "得多少",
-        "是几",
-        "得几",
-        "多少",
-        "几",
-        "的结果",
-        "的值",
-        "呢",
-        "啊",
-        "呀",
-    ),
+    *("等于", "是多少", "为多少", "得多少", "是几", "得几", "多少", "几"),
+    *("的结果", "的值", "呢", "啊", "呀"),
 )
 
 _ENGLISH_NUMBERS = (
@@ -44,6 +31,10 @@ _PHRASES = {
     f"{_N} ?(?:%|percent|per cent) of {_N}": "{0}% * {1}",
     f"{_N} ?的 ?{_N} ?%": "{0} * {1}%",
     f"{_N} ?的百分之 ?{_N}": "{0} * {1}%",
+    # As on a pocket calculator. The answer shows the expression, and so how it was read.
+    f"{_N} ?(?:[+]|plus|加上?) ?{_N} ?(?:%|percent)": "{0} * (1 + {1}%)",
+    f"{_N}(?: - | minus | ?减去? ?){_N} ?(?:%|percent)": "{0} * (1 - {1}%)",  # 10-15% is a range
+    f"{_N} ?(?:%|percent) off {_N}": "{1} * (1 - {0}%)",
     f"half of {_N}": "{0} / 2",
     f"{_N} ?的一半": "{0} / 2",
     f"(?:square root of|sqrt of|sqrt|根号) ?{_N}": "sqrt({0})",
@@ -69,6 +60,8 @@ _SPOKEN = {
     "*": re.compile(r" ?(?:\btimes\b|\bmultiplied by\b|乘[以上]?) ?"),
     "/": re.compile(r" ?(?:\bdivided by\b|除以) ?"),
 }
+
+_DIVISOR_BEFORE_BRACKET = re.compile(r"(/ ?[\d.]+) ?\(")  # 6/2(1+2) is read from left to right
 
 _DOUBTFUL = re.compile(
     r"""
@@ -102,6 +95,7 @@ def plain_expression(query: str) -> str | None:
     query = " ".join(normalise(query).lower().split())
     text = _without_courtesies(query)
     expression = _from_words(_with_digits(text)) or with_times_signs(text)
+    expression = _DIVISOR_BEFORE_BRACKET.sub(r"\1*(", expression)
     is_name = _LOOKS_LIKE_A_NAME.fullmatch(expression) and not _ASKS_FOR_ARITHMETIC.search(query)
     if is_name or _DOUBTFUL.search(expression):
         return None
@@ -128,9 +122,9 @@ def _with_digits(text: str) -> str:
 
     def chinese(found: re.Match[str]) -> str:
         tens, ten, ones = found[0].rpartition("十")
-        value = _CHINESE_DIGITS.index(ones) + (
-            10 * _CHINESE_DIGITS.index(tens or "一") if ten else 0
-        )
+        value = _CHINESE_DIGITS.index(ones or "零")
+        if ten:
+            value += 10 * _CHINESE_DIGITS.index(tens or "一")
         return f" {value} "
 
     text = re.sub(

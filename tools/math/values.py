@@ -95,8 +95,8 @@ def show(value: Value) -> str:
 
 
 def _decimal(top: Decimal, bottom: Decimal, digits: int) -> tuple[str, bool]:
+    """The quotient as text, and whether it had to be rounded."""
     context = Context(digits, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX, flags=[], traps=[])
     quotient = context.normalize(context.divide(top, bottom))
-    return format(quotient, "f" if -20 < quotient.adjusted() < digits else "e"), context.flags[
-        Inexact
-    ]
+    style = "f" if -20 < quotient.adjusted() < digits else "e"
+    return format(quotient, style), context.flags[Inexact]
