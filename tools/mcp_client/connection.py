@@ -131,7 +131,9 @@ class Connection:
 
         async with (
             httpx2.AsyncClient(
-                headers=self.server.headers(), timeout=None, event_hooks={"response": [note_status]}
+                headers=self.server.request_headers(),
+                timeout=None,
+                event_hooks={"response": [note_status]},
             ) as http,
             streamable_http_client(
                 self.server.url, http_client=http, keep_open_on_network_error=True
@@ -168,7 +170,8 @@ class Connection:
             case ConnectionClosedError():
                 return "The connection failed. Check its 'url', and that it is running."
             case _ if self._http_status in (401, 403):
-                return f"It refused access (HTTP {self._http_status}). Check its 'token_env'."
+                key = "headers" if self.server.headers else "token_env"
+                return f"It refused access (HTTP {self._http_status}). Check its '{key}'."
             case _ if self._http_status >= 300:
                 return f"It answered HTTP {self._http_status}: {error}. Check its 'url'."
         return str(error) or type(error).__name__

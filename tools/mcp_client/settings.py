@@ -21,6 +21,7 @@ class McpServer:
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
     url: str = ""
     token_env: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     timeout: Annotated[float, between(0.1, 3600)] = DEFAULT_TIMEOUT
     auto_approve: tuple[str, ...] = ()
     """The tools that run unasked: names, patterns such as `read_*`, or `true` for all."""
@@ -34,6 +35,8 @@ class McpServer:
             raise InputError("'args' and 'env' go with 'command', not with 'url'. Remove them.")
         if self.command and self.token_env:
             raise InputError("'token_env' goes with 'url'. Give a command its secrets in 'env'.")
+        if self.command and self.headers:
+            raise InputError("'headers' goes with 'url'. Give a command its secrets in 'env'.")
 
     def needs_approval(self, tool: str) -> bool:
         # The server's own read-only hints are not asked: only the user can vouch for it.
@@ -43,20 +46,22 @@ class McpServer:
         )
 
     def environment(self) -> dict[str, str]:
-        """`env` with each `${NAME}` filled in, so that secrets can stay out of the settings."""
-        return {
-            name: re.sub(r"\$\{(\w+)\}", lambda match: _variable(match[1]), value)
-            for name, value in self.env.items()
-        }
+        return {name: _filled_in(value) for name, value in self.env.items()}
 
-    def headers(self) -> dict[str, str]:
-        if not self.token_env:
-            return {}
-        token = _variable(self.token_env).strip()
-        # An HTTP library would refuse it too, but with the token in its message.
-        if not (token.isascii() and token.isprintable()):
-            raise InputError(f"{self.token_env} must hold one line of ASCII text. Set it again.")
-        return {"Authorization": f"Bearer {token}"}
+    def request_headers(self) -> dict[str, str]:
+        headers = {name: _filled_in(value).strip() for name, value in self.headers.items()}
+        if self.token_env:
+            headers["Authorization"] = f"Bearer {_variable(self.token_env).strip()}"
+        for name, value in headers.items():
+            # An HTTP library would refuse it too, but with the secret in its message.
+            if not (value.isascii() and value.isprintable()):
+                raise InputError(f"The header {name} must be one line of ASCII text. Set it again.")
+        return headers
+
+
+def _filled_in(text: str) -> str:
+    """The text with each `${NAME}` replaced, so that secrets can stay out of the settings."""
+    return re.sub(r"\$\{(\w+)\}", lambda match: _variable(match[1]), text)
 
 
 def _variable(name: str) -> str:

@@ -188,9 +188,12 @@ def test_without_the_sdk_the_extra_is_named(connect, monkeypatch):
         connect(python(SHOP)).tools("shop")
 
 
-def test_http_with_a_token(connect, url, monkeypatch):
+@pytest.mark.parametrize(
+    "access", [{"token_env": "SHOP_TOKEN"}, {"headers": {"Authorization": "Bearer ${SHOP_TOKEN}"}}]
+)
+def test_http_with_a_token(connect, url, monkeypatch, access):
     monkeypatch.setenv("SHOP_TOKEN", "open-sesame\n")
-    tools = connect(McpServer(url=url, token_env="SHOP_TOKEN", auto_approve=ALL)).tools("shop")
+    tools = connect(McpServer(url=url, auto_approve=ALL, **access)).tools("shop")
     assert call_tool(tools, "shop__stock", {"item": "lamp"}).value == {"lamp": 3}
 
 

@@ -37,6 +37,7 @@ def test_auto_approve(value, needed):
         ("url: localhost:8000", "must start with http"),
         ("{url: 'http://localhost', args: [a]}", "go with 'command'"),
         ("{command: x, token_env: T}", "goes with 'url'"),
+        ("{command: x, headers: {A: b}}", "goes with 'url'"),
         ("{command: x, timeout: 0}", "out of range"),
     ],
 )
