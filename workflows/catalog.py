@@ -35,6 +35,14 @@ class Listing:
         return (by_file | by_name).get(name.casefold())
 
 
+@dataclass(frozen=True)
+class Extensions:
+    """The tools that the Python files define, and what is wrong with the files that failed."""
+
+    tools: list[Tool]
+    problems: list[str]
+
+
 def list_workflows(folder: Path, specialists: Collection[str]) -> Listing:
     listing = Listing()
     taken = {name.casefold(): "a specialist" for name in specialists}
@@ -52,11 +60,8 @@ def list_workflows(folder: Path, specialists: Collection[str]) -> Listing:
     return listing
 
 
-def load_extensions(folder: Path) -> tuple[list[Tool], list[str]]:
-    """Run each Python file, so that it registers its kinds and validators.
-
-    Returns the tools that they define, and what is wrong with the files that failed.
-    """
+def load_extensions(folder: Path) -> Extensions:
+    """Run each Python file, so that it registers its kinds and validators."""
     import workflows.kinds  # noqa: F401 - first, so that it is a user's kind that is refused
 
     forget(folder)
@@ -66,7 +71,7 @@ def load_extensions(folder: Path) -> tuple[list[Tool], list[str]]:
             tools += [value for value in vars(run_module(path)).values() if isinstance(value, Tool)]
         except InputError as error:
             problems.append(str(error))
-    return tools, problems
+    return Extensions(tools, problems)
 
 
 def _files(folder: Path, suffixes: Collection[str]) -> list[Path]:

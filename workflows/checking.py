@@ -147,10 +147,13 @@ class _References:
                 return unknown("step", id, self.ids)
             case ("steps", id, *fields) if id in self.steps:
                 step = self.steps[id]
-                if reader and self.ancestors and not self.ancestors[reader.id] >> step.position & 1:
+                if reader and not self._may_read(reader, step):
                     return f"'{reader.id}' reads '{id}', so it must have it in 'depends_on'."
                 return self._output_problem(step, fields[0]) if fields else None
         return None
+
+    def _may_read(self, reader: Step, step: Step) -> bool:
+        return not self.ancestors or bool(self.ancestors[reader.id] & 1 << step.position)
 
     def _output_problem(self, step: Step, name: str) -> str | None:
         if name in ALWAYS_KNOWN:

@@ -64,8 +64,8 @@ def _needs(steps: Mapping[str, Step]) -> dict[str, list[str]]:
     A fallback runs in the turn of the step that failed, which therefore needs all that the
     fallback needs. Its own turn comes later, and only marks it as skipped if it never ran.
     """
-    principals = backed_up(steps)
-    needs = {id: [*step.depends_on, *principals.get(id, ())] for id, step in steps.items()}
+    backs_up = backed_up(steps)
+    needs = {id: [*step.depends_on, *backs_up.get(id, ())] for id, step in steps.items()}
     chains = {id: [step.fallback] if step.fallback else [] for id, step in steps.items()}
     borrowed: dict[str, list[str]] = {}
     for id in TopologicalSorter(chains).static_order():

@@ -23,6 +23,9 @@ T = TypeVar("T")
 MAX_STEPS = 5_000
 
 _STEP_KEYS = (*(field.name for field in fields(Options)), "when", "validator")
+_ON_FAIL_FORM = (
+    "Write 'on_fail: fallback' and 'fallback: ID', or 'on_fail: retry' and 'retries: N'."
+)
 _TYPES: dict[type, Type] = {bool: "boolean", int: "number", float: "number", str: "string"}
 
 
@@ -69,6 +72,8 @@ class Reader:
         given = entry(self.document.data, "inputs") or {}
         if isinstance(given, dict):
             return given
+        if isinstance(given, list) and any(isinstance(item, dict) for item in given):
+            raise self._error(("inputs",), "Write each input as 'NAME: {type: …}', with no dash.")
         return dict.fromkeys(self._bind(tuple[str, ...], given, ("inputs",)))
 
     def _step_entries(self) -> dict[int, dict[str, Any]]:
@@ -105,6 +110,8 @@ class Reader:
     def _step(self, position: int, row: dict[str, Any]) -> Step:
         keys = ("steps", position)
         kind = self._kind(row, keys)
+        if isinstance(entry(row, "on_fail"), dict):
+            raise self._error((*keys, "on_fail"), _ON_FAIL_FORM)
         options = self._bind(Options, without(row, [kind.name, "when", "validator"]), keys)
         self._check_name(options.id, (*keys, "id"))
         if options.on_fail == "fallback" and not options.fallback:
@@ -123,6 +130,8 @@ class Reader:
     def _kind(self, row: dict[str, Any], keys: Keys) -> Kind:
         named = list(without(row, _STEP_KEYS))
         for key in named:
+            if fold_key(key) in ("type", "kind") and fold_key(str(row[key])) in KINDS:
+                raise self._error((*keys, key), f"The kind is a key: write '{row[key]}: {{…}}'.")
             if fold_key(key) not in KINDS:
                 raise self._error((*keys, key), unknown("key", key, [*KINDS, *_STEP_KEYS]))
         if len(named) != 1:

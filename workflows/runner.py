@@ -50,7 +50,7 @@ class Runner:
         self._results: dict[str, StepResult] = {}
         self._error = ""
         self._is_saved = False
-        self._spares = {id: threading.Lock() for id in graph.backed_up(workflow.steps)}
+        self._fallback_locks = {id: threading.Lock() for id in graph.backed_up(workflow.steps)}
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._running = 0
         self._link = Link(
@@ -113,7 +113,7 @@ class Runner:
     def _work(self, step: Step) -> None:
         outcome: Future[StepResult] = Future()
         try:
-            if step.id in self._spares:
+            if step.id in self._fallback_locks:
                 unused = StepResult("skipped", reason="no step fell back on it")
                 outcome.set_result(self._record(step, unused))
             else:
@@ -135,7 +135,7 @@ class Runner:
         elif result.status == "failed" and step.fallback:
             self._results[step.id] = result  # the fallback may read its error
             spare = self.workflow.steps[step.fallback]
-            with self._spares[spare.id]:  # steps that share a fallback share its one result
+            with self._fallback_locks[spare.id]:  # steps that share a fallback share its one result
                 other = self._results.get(spare.id) or self._settle(spare)
             if other.status == "ok" or other.stand_in:
                 result = replace(result, outputs=other.outputs, stand_in=spare.id)

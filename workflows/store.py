@@ -105,14 +105,14 @@ class RunStore:
             if row is None:
                 known = connection.execute("SELECT id FROM runs ORDER BY time DESC LIMIT 10")
                 raise InputError(unknown("run", id, (found for (found,) in known)))
-        return self._saved(row, "outputs")
+        return self._saved(row, with_outputs=True)
 
     def latest(self, limit: int) -> list[SavedRun]:
         """The newest runs, without their steps' outputs."""
         with self._database.read() as connection:
             query = "SELECT * FROM runs ORDER BY time DESC LIMIT ?"
             rows = connection.execute(query, [limit]).fetchall()
-        return [self._saved(row, "'{}'") for row in rows]
+        return [self._saved(row, with_outputs=False) for row in rows]
 
     def delete(self, id: str) -> None:
         id = self.get(id).id
@@ -121,7 +121,8 @@ class RunStore:
             connection.execute("DELETE FROM runs WHERE id = ?", [id])
         self._remove_lock(id)
 
-    def _saved(self, row: Row, outputs: str) -> SavedRun:
+    def _saved(self, row: Row, *, with_outputs: bool) -> SavedRun:
+        outputs = "outputs" if with_outputs else "'{}'"
         with self._database.read() as connection:
             query = f"SELECT id, summary, {outputs} FROM steps WHERE run = ? ORDER BY rowid"
             found = connection.execute(query, [row["id"]]).fetchall()

@@ -113,7 +113,8 @@ def misfit(value: Any, schema: Mapping[str, Any]) -> str | None:
     if not errors:
         return None
     if is_prose:
-        return "It must be JSON that fits the schema, but it is not JSON."
+        # A validator's schema is not part of the prompt, so this is where a model learns it.
+        return f"It is not JSON. It must fit this JSON Schema: {as_text(schema)}"
     # A message starts with the offending value, which may be long, and ends with the rule.
     reasons = (f"{error.json_path}: {error.message[-_MAX_REASON_CHARS:]}" for error in errors)
     return f"It does not fit the JSON Schema. {'; '.join(reasons)}."

@@ -4,21 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cli.workflows.wiring import Workflows
-from common.document import fold_key, load
 from common.errors import InputError
 from router.tuning.checks import Written
 from router.tuning.findings import Finding, fatal
-from workflows.header import BODY
-
-
-def is_workflow(path: Path) -> bool:
-    """Whether a file means to be a workflow, and not a table of routes."""
-    try:
-        data = load(path).data
-    except InputError:
-        return False  # whichever it is, the same error is reported
-    keys = set(map(fold_key, data)) if isinstance(data, dict) else set()
-    return "routes" not in keys and not keys.isdisjoint(BODY)
 
 
 def lint_files(workflows: Workflows, paths: Iterable[Path]) -> list[Finding]:
@@ -32,7 +20,7 @@ def lint_files(workflows: Workflows, paths: Iterable[Path]) -> list[Finding]:
 
 
 def lint_home(workflows: Workflows) -> list[Finding]:
-    problems = [*workflows.listing.problems, *workflows.extensions[1]]
+    problems = [*workflows.listing.problems, *workflows.extensions.problems]
     findings = [finding for problem in problems for finding in fatal(problem, "workflows")]
     return findings + lint_files(workflows, (w.path for w in workflows.listing.workflows.values()))
 

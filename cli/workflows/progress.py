@@ -75,21 +75,21 @@ def summary(result: StepResult) -> str:
 def draw_graph(workflow: Workflow) -> None:
     """Stages from top to bottom. A bracket joins the steps that run at the same time."""
     terminal.result(workflow.name)
-    principals = backed_up(workflow.steps)
+    backs_up = backed_up(workflow.steps)
     for stage in workflow.stages:
         terminal.result("│")
         marks = ["●"] if len(stage) == 1 else ["├┬", *["│├"] * (len(stage) - 2), "│└"]
         for mark, step in zip(marks, stage, strict=True):
-            terminal.result(f"{mark} {_describe(step, principals.get(step.id, []))}")
+            terminal.result(f"{mark} {_describe(step, backs_up.get(step.id, []))}")
 
 
-def _describe(step: Step, principals: list[str]) -> str:
+def _describe(step: Step, backs_up: list[str]) -> str:
     needs = f" ← {', '.join(step.depends_on)}" if step.depends_on else ""
     notes = [
         f"{step.id} [{step.kind.name}]{needs}",
         f"group {step.parallel_group}" if step.parallel_group else "",
         f"when {terminal.one_line(step.when.source.strip('{ }'), 60)}" if step.when else "",
-        f"only if {' or '.join(principals)} fails" if principals else "",
+        f"only if {' or '.join(backs_up)} fails" if backs_up else "",
         f"up to {step.tries} tries" if step.tries > 1 else "",
         f"falls back on {step.fallback}" if step.fallback else "",
         "skipped if it fails" if step.on_fail == "skip" else "",

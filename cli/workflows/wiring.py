@@ -16,7 +16,7 @@ from tools import Tool
 from tools.calling import ToolCall
 from tools.knowledge import Knowledge
 from tools.math import algebra, calc
-from workflows.catalog import Listing, list_workflows, load_extensions
+from workflows.catalog import Extensions, Listing, list_workflows, load_extensions
 from workflows.context import Resources, named
 from workflows.inputs import Input
 from workflows.responder import WorkflowResponder
@@ -48,7 +48,7 @@ class Workflows:
         return list_workflows(self.folder, [*self.app.catalog.modules, *self.app.catalog.routes])
 
     @cached_property
-    def extensions(self) -> tuple[list[Tool], list[str]]:
+    def extensions(self) -> Extensions:
         return load_extensions(self.folder)
 
     def routes(self) -> list[Route]:
@@ -65,7 +65,7 @@ class Workflows:
         from workflows.checking import load_workflow
 
         _ = self.app.settings  # a mistake in them is not to be reported as one in the workflow
-        for problem in self.extensions[1]:
+        for problem in self.extensions.problems:
             warn(f"Skipped {problem}")
         return load_workflow(path, self.resources)
 
@@ -101,7 +101,7 @@ class Workflows:
                 tools += file_tools(own.files) if own.files else []
         for agent in self.app.classes.values():
             tools += agent.TOOLS
-        return {tool.name: tool for tool in (*tools, *self.extensions[0])}
+        return {tool.name: tool for tool in (*tools, *self.extensions.tools)}
 
     def _remote_tools(self, wanted: str) -> dict[str, Tool]:
         """`server__tool` starts that server alone. A bare name will do if only one has it."""

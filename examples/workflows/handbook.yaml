@@ -12,6 +12,7 @@ steps:
     knowledge:
       folder: ../handbook
       query: "{{ inputs.query }}"
+      final_top_k: 3
 
   - id: answer
     depends_on: [search]

@@ -28,6 +28,7 @@ class _TooComplex(Exception):
     pass
 
 
+@lru_cache(maxsize=1_000)
 def exponential(pattern: str) -> Literal["yes", "maybe", "no"]:
     r"""`maybe` if only a guard such as `\b` stands in the way, or if there is too much to check."""
     if not re.search(r"\)\s*[*+{]", pattern):  # no group is repeated

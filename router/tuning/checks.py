@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -146,7 +146,7 @@ def _wording(each: Written) -> Iterator[Finding]:
 
 def _patterns(each: Written) -> Iterator[Finding]:
     for text in each.route.patterns:
-        if (verdict := _exponential(text)) != "no":
+        if (verdict := exponential(text)) != "no":
             message = (
                 f"The pattern '{text}' {'can' if verdict == 'yes' else 'may'} take exponential "
                 "time. A repeated group must read any text in one way only: drop the inner "
@@ -161,9 +161,6 @@ def _patterns(each: Written) -> Iterator[Finding]:
         elif compile_pattern(text).match(""):
             message = f"The pattern '{text}' matches empty text, which counts for nothing. Use +."
             yield each.finding("warning", "patterns", text, message)
-
-
-_exponential = cache(exponential)
 
 
 def _places(document: Document) -> list[Keys]:

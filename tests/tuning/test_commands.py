@@ -36,6 +36,13 @@ def test_what_init_writes_passes_before_and_after_calibration(run, name):
     assert run(f"--routes {name} lint").stdout == "No problems found.\n"
 
 
+def test_lint_takes_one_specialists_file(run):
+    Path("legal.yaml").write_text("triggers: [contract]\nnot_for: [contract]\nreplace: true\n")
+    result = run("lint legal.yaml")
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (1, "legal.yaml:2: error")
+    assert run("--routes legal.yaml lint").exit_code == 2
+
+
 @pytest.mark.parametrize("existing", ["r.yaml", "r.cases.yaml"])
 def test_init_never_overwrites(run, existing):
     Path(existing).write_text("mine")
@@ -87,3 +94,9 @@ def test_failures_exit_1_write_nothing_and_stay_text(run):
     assert Path("r.yaml").read_text() == ROUTES
     assert run("--routes r.yaml holdout --eval c.jsonl --tolerance 50%").exit_code == 0
     assert run("--routes r.yaml holdout --eval c.jsonl --tolerance 50").exit_code == 2
+
+
+def test_a_wrong_leader_that_is_stopped_is_not_shown_as_a_failure(run):
+    Path("r.yaml").write_text(ROUTES)
+    write_cases(("apple", "b"), ("apple pear", None))
+    assert "abstains for now" in run("--routes r.yaml calibrate --eval c.jsonl").stdout

@@ -45,6 +45,43 @@ def test_a_retry_tells_the_model_why(play, model, client):
     assert r"must match the regular expression \d" in told
 
 
+def test_a_retry_shows_the_model_a_validators_schema(play, model):
+    model.queue("Sorry.", '{"total": 2}')
+    play("""
+        steps:
+          - {id: a, llm: {prompt: x}, validator: {schema: {required: [total], type: object}},
+             retries: 1, backoff: 0}
+    """)
+    assert '"required": ["total"]' in model.requests[1]["messages"][-1]["content"]
+
+
+def test_a_rounded_result_can_be_compared_and_calculated_with(play):
+    run = play("""
+        steps:
+          - {id: a, tool: {name: calc, arguments: {expression: 10/3}}}
+          - id: b
+            depends_on: a
+            when: steps.a.data > 3
+            tool: {name: calc, arguments: {expression: "{{ steps.a.result }} * 3"}}
+        output: "{{ steps.b.result }}"
+    """)
+    assert run["output"] == "10"
+
+
+@pytest.mark.parametrize(("keys", "count"), [("top_k: 4", 4), ("top_k: 4, final_top_k: 2", 2)])
+def test_how_many_passages_a_search_gives(play, write, keys, count):
+    for floor in range(6):
+        write(f"# Parking {floor}\n\nParking is free on floor {floor}.", f"docs/{floor}.md")
+    run = play(f"steps: [{{id: a, knowledge: {{folder: docs, query: parking, {keys}}}}}]")
+    assert run["steps"]["a"]["count"] == count
+
+
+@pytest.mark.parametrize(("given", "fix"), [({"n": "7"}, "type: number"), ({}, "| default")])
+def test_a_comparison_that_fails_names_the_fix(play, given, fix):
+    flow = "inputs: {n: {required: false}}\nsteps: [{id: a, when: inputs.n > 5, set: {}}]"
+    assert fix in play(flow, given)["error"]
+
+
 def test_json_is_checked_against_its_schema_and_usable(play, model):
     model.queue("Sorry.", '{"n": "x"}', 'Here:\n```json\n{"n": 2}\n```')
     run = play("""

@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypedDict
 from agents.models.base import Notice
 from common.errors import FrontdeskError, InputError, unknown
 from common.schema import between
+from tools import calc
 from tools.calling import call_tool
 from tools.knowledge.search import MAX_TOP_K
 from workflows.context import Resources, StepContext
@@ -61,6 +62,8 @@ def tool(context: StepContext, name: str, arguments: Json | None = None) -> Call
         raise FrontdeskError(call.result.removeprefix("Error: "))
     result = call.value
     data = json_in(result, wrapped=False) if isinstance(result, str) else result
+    if found is calc:  # of `1/3 ≈ 0.333`, the part that can be compared with a number
+        data = json_in(result.rpartition("≈")[2])
     if isinstance(result, dict) and list(result) == ["result"]:  # how MCP wraps a lone value
         result = result["result"]
     return {"raw": call.result, "result": result, "data": data}
@@ -78,11 +81,11 @@ def knowledge(
     folder: Path,
     query: str,
     top_k: Annotated[int, between(1, MAX_TOP_K)] = 5,
-    final_top_k: Annotated[int, between(1, MAX_TOP_K)] = 3,
+    final_top_k: Annotated[int, between(1, MAX_TOP_K)] | None = None,
     filter: str | None = None,
 ) -> Searched:
     documents = context.resources.knowledge(folder)
-    found = documents.search(query, top_k=top_k, final_top_k=final_top_k, filter=filter)
+    found = documents.search(query, top_k=top_k, final_top_k=final_top_k or top_k, filter=filter)
     for problem in found.skipped:
         context.report(Notice(problem))
     return {

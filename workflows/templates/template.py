@@ -21,6 +21,10 @@ ROOTS = ("inputs", "steps", "env")
 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign)
 _BUILDERS = (nodes.List, nodes.Dict, nodes.Tuple, nodes.Compare)
+_HINTS = {
+    "'NoneType'": "A value is null: add '| default(…)'.",
+    "'str'": "To use text as a number, add '| float', or give the input 'type: number'.",
+}
 
 Reference = tuple[str, ...]
 """A name that a template reads, as far as it is spelt out: `("steps", "total", "result")`."""
@@ -44,7 +48,7 @@ class Template:
         except (FrontdeskError, jinja2.TemplateError) as error:
             raise FrontdeskError(f"{self.where}: The template failed. {error}") from error
         except Exception as error:
-            hint = " To use text as a number, add '| float'." if "'str'" in str(error) else ""
+            hint = next((f" {fix}" for sign, fix in _HINTS.items() if sign in str(error)), "")
             raise FrontdeskError(f"{self.where}: The template failed: {error}.{hint}") from error
         return Pieces(tuple(pieces))
 
@@ -66,8 +70,8 @@ def compile_template(source: str, where: str, names: Collection[str] = ()) -> Te
         is_expression = _is_expression(tree)
         reads = tuple(dict.fromkeys(_references(tree)))
         tree = _Rewriter().visit(tree).set_environment(SANDBOX)
-        for name in sorted(meta.find_undeclared_variables(tree) - set(ROOTS)):
-            raise InputError(unknown("name", name, ROOTS))
+        if undeclared := meta.find_undeclared_variables(tree) - set(ROOTS):
+            raise InputError(unknown("name", min(undeclared), ROOTS))
         return Template(source, where, reads, is_expression, SANDBOX.from_string(tree))
     except jinja2.TemplateSyntaxError as error:
         raise InputError(

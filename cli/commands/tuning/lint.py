@@ -1,5 +1,5 @@
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 import click
@@ -8,13 +8,16 @@ from cli import terminal
 from cli.app import App
 from cli.commands.tuning.shared import count, show_finding
 from cli.options import json_option
-from cli.workflows.lint import is_workflow, lint_files, lint_home, written_routes
+from cli.workflows.lint import lint_files, lint_home, written_routes
+from common.document import fold_key, load
 from common.errors import InputError
+from common.schema import bind
 from router import tuning
 from router.tuning.checks import Written, lint_routes
 from router.tuning.findings import Finding, fatal
-from specialists.loader.catalog import Catalog
+from specialists.loader.catalog import Catalog, RouteFile
 from specialists.loader.classes import load_classes
+from workflows.header import BODY
 
 _STATUS = {"fatal": 2, "error": 1, "warning": 0}
 
@@ -47,7 +50,20 @@ def lint(app: App, files: tuple[Path, ...], as_json: bool) -> None:
 
 
 def _lint_file(app: App, path: Path) -> list[Finding]:
-    return lint_files(app.workflows, [path]) if is_workflow(path) else tuning.lint(path)
+    """A file's keys tell whether it is a workflow, a specialist's route or a table of routes."""
+    try:
+        document = load(path)
+        keys = set(map(fold_key, document.data)) if isinstance(document.data, dict) else set()
+        if "routes" not in keys and path != app.routes_file:
+            if keys.intersection(BODY):
+                return lint_files(app.workflows, [path])
+            if keys.intersection(field.name for field in fields(RouteFile)):
+                name = {} if "name" in keys else {"name": path.stem}
+                route = bind(RouteFile, replace(document, data=name | document.data))
+                return lint_routes([Written(route, ((document, ()),))])
+    except InputError as error:
+        return fatal(str(error), str(path))
+    return tuning.lint(path)
 
 
 def _lint_settings(app: App) -> list[Finding]:

@@ -65,6 +65,8 @@ def show_trial(trial: Trial) -> None:
     terminal.result(trial.case.where)
     say(f'"{terminal.one_line(trial.case.query)}"', indent=2)
     outcome = f"expected {route_name(trial.case.route)}, got {route_name(trial.got)}"
+    if trial.is_right:  # a wrong leader that the present gates stop
+        outcome = "abstains for now"
     say(outcome if trial.got else f"{outcome}: {trial.decision.reason}", indent=2)
     for each in trial.decision.ranked:
         figures = f"score {each.score:g} · confidence {each.confidence:g}"
