@@ -10,7 +10,7 @@ from agents.chats import Chat, history_of
 from agents.dispatch.dispatcher import Dispatcher, Pick
 from agents.dispatch.rules import Policy
 from agents.dispatch.understanding import Interpreter
-from agents.events import Done, Event, HandedBack, R, Routed, Run, Sourced
+from agents.events import Done, Event, HandedBack, R, Relay, Routed, Sourced
 from agents.models.base import Message, Notice, Text, Usage
 from agents.turns import Answer, Part, Query, Request, Step, Turn
 from common.database import StoreError
@@ -93,17 +93,16 @@ class Assistant:
         """The specialist's answer, or None if it hands the query back."""
         if step.question:
             yield Text(step.question)
-            asked = {"role": "user", "content": step.query}
-            return Answer(step.question, (asked, {"role": "assistant", "content": step.question}))
+            return Answer.of(step.query, step.question)
         responder = self.responders[step.specialist]
         responder.resume(history_of(step.specialist, past))
         with closing(responder.stream(request)) as events:
-            for event in (run := Run(events)):
+            for event in (relay := Relay(events)):
                 if not isinstance(event, HandedBack):
                     yield event
                 elif request.may_hand_back:
                     return None
-        return run.result
+        return relay.result
 
     def _log(self, step: Step, meter: "_Meter", finished: bool) -> None:
         if self.history is None:
@@ -142,7 +141,7 @@ class _Meter:
         self.citations: tuple[Citation, ...] = ()
 
     def watch(self, events: Generator[Event, None, R]) -> Generator[Event, None, R]:
-        for event in (run := Run(events)):
+        for event in (relay := Relay(events)):
             match event:
                 case Usage():
                     self.usage += event
@@ -151,7 +150,7 @@ class _Meter:
                 case Sourced(citations):
                     self.citations += citations
             yield event
-        return run.result
+        return relay.result
 
 
 def _check(query: Query) -> None:

@@ -41,7 +41,8 @@ class ChatStore:
         """Every chat, the most recently used first."""
         with self._database.read() as connection:
             rows = connection.execute(
-                "SELECT chat, count(*), time, query, max(id) FROM turns GROUP BY chat ORDER BY 5 DESC"
+                "SELECT chat, count(*), time, query, max(id) AS newest FROM turns "
+                "GROUP BY chat ORDER BY newest DESC"
             )
             return [ChatSummary(*row[:4]) for row in rows]
 

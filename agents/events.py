@@ -48,7 +48,7 @@ class Done:
 Event = Routed | Text | ToolStarted | ToolCall | Sourced | Notice | Usage | HandedBack | Done
 
 
-class Run(Generic[E, R]):
+class Relay(Generic[E, R]):
     """Lets a `for` loop read a generator's events and then its return value, as `.result`."""
 
     result: R

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from agents import handback, prompts
-from agents.events import Event, Run, Sourced, ToolStarted
+from agents.events import Event, Relay, Sourced, ToolStarted
 from agents.models.base import ContextFullError, Message, Model, Notice, Reply, Text
 from agents.models.service import from_client
 from agents.trimming import estimate_tokens, newest_turns
 from agents.turns import Answer, Request
-from common.errors import FrontdeskError
-from tools import Tool
+from common.errors import FrontdeskError, InputError
+from tools import Tool, tool
 from tools.calling import Approve, call_tool
 from tools.knowledge import Found, Knowledge
 
@@ -38,6 +38,14 @@ class SpecialistAgent:
     TEMPERATURE: ClassVar[float] = 0.2
     EMOJI: ClassVar[str] = "🤖"
 
+    def __init_subclass__(cls) -> None:
+        """A mistake in a subclass fails where it is written, not at the first query."""
+        if not isinstance(cls.SYSTEM, str) or {"system", "tools"} & vars(cls).keys():
+            raise InputError('Write the prompt as SYSTEM = "…", and the tools as TOOLS = […].')
+        if not isinstance(cls.TOOLS, list | tuple) or not all(map(callable, cls.TOOLS)):
+            raise InputError("TOOLS must be a list of functions, such as TOOLS = [stock].")
+        cls.TOOLS = [each if isinstance(each, Tool) else tool(each) for each in cls.TOOLS]
+
     def __init__(
         self,
         client: "OpenAI | Model",
@@ -54,10 +62,10 @@ class SpecialistAgent:
         self.toolboxes: list[Callable[[], Sequence[Tool]]] = []  # opened on first need
         self.messages: list[Message] = [self._system_message()]
         self._context_limit: int | None = None  # learned when the model says that it is full
-        self._skipped: Sequence[str] = ()  # unreadable documents, each named only once
+        self._said: set[str] = set()
 
     def answer(self, query: str) -> str:
-        return Run(self.stream(query)).finish().text
+        return Relay(self.stream(query)).finish().text
 
     def stream(self, query: str | Request) -> Generator[Event, None, Answer]:
         """Yield the answer as it is written. If it is abandoned, the history stays as it was."""
@@ -114,6 +122,8 @@ class SpecialistAgent:
         while True:
             budget = self._context_limit or self.model.context_tokens
             past = newest_turns(self.messages[1:], budget - needed)
+            if len(past) < len(self.messages[1:]):
+                yield from self._say_once("The chat is too long for the model: it sees only part.")
             try:
                 reply = yield from handback.watch(
                     self.model.stream(
@@ -140,20 +150,23 @@ class SpecialistAgent:
         except FrontdeskError as error:
             yield Notice(f"{error} Going on without the documents.")
             return None
-        yield from (Notice(text) for text in found.skipped if text not in self._skipped)
-        self._skipped = found.skipped
+        yield from self._say_once(*found.skipped)
         return found if found.citations else None
 
     def _open_tools(self) -> Generator[Event, None, list[Tool]]:
-        tools = {tool.name: tool for tool in self.TOOLS}
+        tools = {own.name: own for own in self.TOOLS}
         for toolbox in self.toolboxes:
             try:
-                for tool in toolbox():
-                    if tools.setdefault(tool.name, tool) is not tool:
-                        yield Notice(f"Two tools are named '{tool.name}'. Using the first.")
+                for extra in toolbox():
+                    if tools.setdefault(extra.name, extra) is not extra:
+                        yield Notice(f"Two tools are named '{extra.name}'. Using the first.")
             except FrontdeskError as error:
                 yield Notice(f"{error} Going on without its tools.")
         return list(tools.values())
+
+    def _say_once(self, *texts: str) -> Generator[Event, None, None]:
+        yield from (Notice(text) for text in texts if text not in self._said)
+        self._said.update(texts)
 
     def _system_message(self) -> Message:
         return {"role": "system", "content": prompts.system_prompt(self.SYSTEM, self.instructions)}

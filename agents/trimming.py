@@ -13,13 +13,21 @@ def estimate_tokens(messages: Sequence[Message]) -> int:
     )
 
 
-def newest_turns(history: Sequence[Message], budget: int) -> Sequence[Message]:
-    """The newest whole turns that fit, so that no tool result is parted from its call."""
-    start = len(history)
-    for index in reversed(range(len(history))):
-        budget -= estimate_tokens([history[index]])
-        if budget < 0:
+def newest_turns(history: Sequence[Message], budget: int) -> list[Message]:
+    """The newest whole turns that fit, so that no tool result is parted from its call.
+
+    A turn that could never fit, such as a huge attachment, does not take the older ones with it.
+    """
+    kept: list[Sequence[Message]] = []
+    end, left = len(history), budget
+    for start in reversed(range(len(history))):
+        if history[start]["role"] != "user":
+            continue
+        turn, end = history[start:end], start
+        size = estimate_tokens(turn)
+        if size <= left:
+            kept.append(turn)
+            left -= size
+        elif size <= budget:
             break
-        if history[index]["role"] == "user":
-            start = index
-    return history[start:]
+    return [message for turn in reversed(kept) for message in turn]

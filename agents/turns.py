@@ -61,6 +61,12 @@ class Answer:
     text: str
     messages: tuple[Message, ...]
 
+    @classmethod
+    def of(cls, question: str, text: str) -> "Answer":
+        """An exchange in which no tool took part."""
+        asked = {"role": "user", "content": question}
+        return cls(text, (asked, {"role": "assistant", "content": text}))
+
 
 @dataclass(frozen=True)
 class Part:

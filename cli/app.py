@@ -18,14 +18,18 @@ from common.errors import FrontdeskError, InputError, unknown
 from router import Router
 from router.history.overlay import Overlay
 from router.history.store import History
-from router.routes import RouteTable, read_table
+from router.routes import GENERAL, RouteTable, read_table
+from specialists import GeneralAgent
+from specialists.loader.answering import as_responder
 from specialists.loader.catalog import Catalog, discover
-from specialists.loader.classes import load_classes
+from specialists.loader.classes import describe_failure, load_classes
 from tools.knowledge import Knowledge
 from tools.mcp_client import McpServers
 
 if TYPE_CHECKING:
     from cli.workflows.wiring import Workflows
+
+_HOW_TO_INIT = "An __init__ must take (client, model) and pass them to super().__init__."
 
 
 class App(ExitStack):
@@ -42,7 +46,9 @@ class App(ExitStack):
         super().__init__()
         self.home = home_folder()
         self.cache = self.home / "cache"
-        self.settings_file = config or self.home / "config.yaml"
+        self.settings_file = config or min(
+            self.home.glob("config.y*ml"), default=self.home / "config.yaml"
+        )
         self.routes_file = routes_file
         self.chosen_model = model
         self.debug = debug
@@ -80,7 +86,7 @@ class App(ExitStack):
 
     def routes_with(self, learned: RouteTable) -> RouteTable:
         workflows = self.workflows.routes() if self.has_workflows else []
-        own = RouteTable((*self.catalog.routes.values(), *workflows), self.settings.gates)
+        own = RouteTable((*self.catalog.routes_in_force(), *workflows), self.settings.gates)
         return with_learned(own, learned, self.catalog.modules)
 
     @cached_property
@@ -117,12 +123,24 @@ class App(ExitStack):
 
     @cached_property
     def specialists(self) -> dict[str, SpecialistAgent]:
-        return {name: self.new_specialist(name) for name in self.classes}
+        made = {}
+        for name in self.classes:
+            try:
+                made[name] = self.new_specialist(name)
+            except FrontdeskError:
+                raise
+            except Exception as error:  # noqa: BLE001 - a user's own __init__ may do anything
+                file = self.catalog.modules[name.casefold()][-1]
+                terminal.warn(f"Skipped {describe_failure(error, file)}. {_HOW_TO_INIT}")
+        if GENERAL not in made:
+            made[GENERAL] = GeneralAgent(self.models.get())
+        return made
 
     def new_specialist(self, name: str) -> SpecialistAgent:
         """A specialist as the settings equip it, with an empty history."""
         own = self.settings.of(name)
-        agent = self.classes[name](self.models.get(None if self.chosen_model else own.model))
+        model = self.models.get(None if self.chosen_model else own.model)
+        agent = self.classes[name](model, model.name)
         agent.instructions = "\n".join(filter(None, [self.settings.instructions, own.instructions]))
         agent.approve = self.approver
         agent.toolboxes += [partial(self.mcp.tools, server) for server in own.mcp]
@@ -150,7 +168,8 @@ class App(ExitStack):
     @cached_property
     def responders(self) -> dict[str, Responder]:
         """All that can answer a query: the whitelist."""
-        return {**self.specialists, **(self.workflows.responders() if self.has_workflows else {})}
+        specialists = {name: as_responder(agent) for name, agent in self.specialists.items()}
+        return {**specialists, **(self.workflows.responders() if self.has_workflows else {})}
 
     def assistant(self, chat: Chat, *, may_interrupt: bool = True) -> Assistant:
         interpreter = None
@@ -198,7 +217,7 @@ class App(ExitStack):
             if old.mcp != new.mcp:
                 self._forget("mcp")
             self.assistant(Chat())
-        except FrontdeskError:
+        except BaseException:
             vars(self).clear()
             vars(self).update(before)
             raise

@@ -55,6 +55,13 @@ class _Frontdesk(click.Group):
         except (KeyboardInterrupt, click.Abort):
             terminal.note("\nInterrupted.")
             ctx.exit(130)
+        except click.NoSuchOption as error:
+            if any(error.option_name in option.opts for option in self.params):
+                hint = (
+                    f"{error.option_name} goes before the command: frontdesk {error.option_name} …"
+                )
+                raise click.UsageError(hint, ctx) from error
+            raise
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:

@@ -14,6 +14,8 @@ from router import Decision
 from router.routes import Gates
 from tools.calling import ToolCall
 
+_WORTH_NAMING = 5  # examples give almost any query a score of a point or two
+
 
 class Writer(Protocol):
     def feed(self, text: str) -> None: ...
@@ -97,7 +99,9 @@ def trace_line(step: Step) -> str:
     if step.rule in ("hit", "split", "fallback") and step.decision.ranked:
         leader = step.decision.ranked[0]
         figures = [f"score {leader.score:.0f}", f"confidence {leader.confidence:.2f}"]
-        if step.rule == "fallback":
+        if step.rule == "fallback" and leader.score < _WORTH_NAMING:
+            details = [step.rule, "no specialist comes close"]
+        elif step.rule == "fallback":
             details = [step.rule, f"nearest: {leader.name}", *figures]
         else:
             evidence = terminal.one_line(", ".join(leader.evidence[:2]), 16)

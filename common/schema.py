@@ -70,7 +70,7 @@ class _Binder:
             args[1](result)
             return result
         if origin in (Union, UnionType):
-            return None if value is None else self._convert(args[0], value, keys)
+            return self._optional(args[0], value, keys)
         if origin is tuple:
             # One item needs no brackets, and an empty row is no item.
             items = enumerate(value if isinstance(value, list | tuple) else [value])
@@ -83,20 +83,27 @@ class _Binder:
                 raise InputError(unknown("value", str(value), args))
             return choice
         if dataclasses.is_dataclass(kind):
-            return self._record(kind, _mapping(value, keys), keys)
+            return self._record(kind, value, keys)
         return typed(value) if kind is Any else self._scalar(kind, _text(value, keys), keys)
 
-    def _record(self, kind: Any, given: Mapping[str, Any], keys: Keys) -> Any:
+    def _optional(self, kind: Any, value: Any, keys: Keys) -> Any:
+        """A section that may be absent can also be switched `off`, or `on` with its defaults."""
+        if dataclasses.is_dataclass(kind) and str(value).casefold() in _BOOLEANS:
+            value = {} if _BOOLEANS[str(value).casefold()] else None
+        return None if value is None else self._convert(kind, value, keys)
+
+    def _record(self, kind: Any, value: Any, keys: Keys) -> Any:
         hints, required = _fields(kind)
+        given = _mapping(value, keys, like=next(iter(hints), "key"))
         problems, values = len(self.problems), {}
-        for key, value in given.items():
+        for key, item in given.items():
             name = fold_key(str(key))
             if name not in hints:
                 self.report((*keys, key), unknown("key", str(key), hints))
             elif name in values:
                 self.report((*keys, key), f"Duplicate key '{key}'. Keep one of them.")
-            elif value is not None:
-                values[name] = self.convert(hints[name], value, (*keys, name))
+            elif item is not None:
+                values[name] = self.convert(hints[name], item, (*keys, name))
         if len(self.problems) > problems:
             return None
         if missing := [name for name in required if name not in values]:
@@ -128,17 +135,20 @@ def _fields(kind: Any) -> tuple[dict[str, Any], list[str]]:
     return {field.name: hints[field.name] for field in fields}, required
 
 
-def _mapping(value: Any, keys: Keys) -> Mapping[str, Any]:
+def _mapping(value: Any, keys: Keys, like: str = "name") -> Mapping[str, Any]:
     if value is None:
         return {}
     if not isinstance(value, Mapping):
-        raise InputError(f"{_label(keys)} must be made of 'key: value' lines.")
+        raise InputError(f"{_label(keys)} must be made of 'key: value' lines, like '{like}: …'.")
     return value
 
 
 def _text(value: Any, keys: Keys) -> str:
     if value is None or isinstance(value, Mapping | list | tuple):
-        raise InputError(f"{_label(keys)} must be one value. Put quotes around text with : or [.")
+        raise InputError(
+            f"{_label(keys)} must be one value, not a list or a mapping. "
+            "If it is meant as text, put quotes around it."
+        )
     return str(value)
 
 

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Generator
 
 from agents import SpecialistAgent, Text, ToolCall
-from agents.events import Event, Run
+from agents.events import Event, Relay
 from agents.prompts import in_language_of
 from agents.specialist import Exchange, append_remark
 from common import FrontdeskError
@@ -39,7 +39,9 @@ class MathAgent(SpecialistAgent):
         if not calls and self._has_new_numbers(text):
             exchange.messages.append({"role": "user", "content": _REMINDER})
             text, calls, held = yield from self._attempt(exchange)
-            del exchange.messages[1:3]  # left in the history, the guess would invite more
+            # Left in the history, the guess would invite more.
+            question, _guess, _reminder, *second_attempt = exchange.messages
+            exchange.messages = [question, *second_attempt]
         if held:
             yield Text(held)
         if any(call.ok for call in calls) or not self._has_new_numbers(text):
@@ -57,7 +59,7 @@ class MathAgent(SpecialistAgent):
         """Run the tool loop. Until a tool has run, hold back text from its first number on."""
         calls: list[ToolCall] = []
         held = ""
-        for event in (run := Run(super().work(exchange))):
+        for event in (relay := Relay(super().work(exchange))):
             if isinstance(event, ToolCall):
                 calls.append(event)
                 held = ""
@@ -68,7 +70,7 @@ class MathAgent(SpecialistAgent):
             if "\n" in event.text and not _numbers(lines := held[: held.rindex("\n") + 1]):
                 yield Text(lines)
                 held = held.removeprefix(lines)
-        return run.result, calls, held
+        return relay.result, calls, held
 
     def _has_new_numbers(self, text: str) -> bool:
         """Repeating what a tool gave earlier in the chat needs no new call."""

@@ -51,10 +51,10 @@ def call_tool(
         checked = tool.validate(given)
         if tool.side_effects and not (approve and approve(name, given)):
             raise ToolError(f"The user has not approved '{name}', so it did not run.")
-        value = within(tool.timeout, lambda: _run(tool, checked))
+        value, text = within(tool.timeout, lambda: _run(tool, checked))
     except FrontdeskError as error:
         return ToolCall(name, given, _cap(f"Error: {error}"), ok=False)
-    return ToolCall(name, given, _cap(_as_text(value)), value)
+    return ToolCall(name, given, _cap(text), value)
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
@@ -83,14 +83,14 @@ def _parse(arguments: str | Mapping[str, Any]) -> Mapping[str, Any]:
     return parsed
 
 
-def _run(tool: Tool, arguments: Mapping[str, Any]) -> Any:
+def _run(tool: Tool, arguments: Mapping[str, Any]) -> tuple[Any, str]:
     try:
         value = tool.function(**arguments)
         if inspect.iscoroutine(value):
             import asyncio
 
-            return asyncio.run(value)
-        return value
+            value = asyncio.run(value)
+        return value, _as_text(value)
     except FrontdeskError:
         raise
     except (Exception, SystemExit) as error:

@@ -35,12 +35,17 @@ def continues(query: str, last: Part, leans_to_it: bool = False) -> str | None:
     )
     if thanked and not asks_for_more:
         return None
-    if not stands_alone and _asks_a_question(last.answer.text):
-        return "it answers the question"
 
     known = _topic_words(earlier)
     shared = _weight(_topic_words(rest) & known)
-    if _weight(_topic_words(rest) - known) > MAX_NEW_WORDS + shared + 3 * leans_to_it:
+    new = _weight(_topic_words(rest) - known)
+    if (
+        not stands_alone
+        and _asks_a_question(last.answer.text)
+        and new <= 2 * MAX_NEW_WORDS + shared
+    ):
+        return "it answers the question"
+    if new > MAX_NEW_WORDS + shared + 3 * leans_to_it:
         return None
     if cue := _back_reference(text, known) or adjustment:
         return f"'{cue[0].strip()}' refers back"
@@ -67,7 +72,8 @@ def _back_reference(text: str, known: set[str]) -> re.Match[str] | None:
 
 
 def _asks_a_question(answer: str) -> bool:
-    return re.search(r"\?(?:\s|$|[^\x00-\x7f])|？", answer[-500:]) is not None
+    questions = re.findall(r"[^.!?。\n]*\?(?![!-~])", fold(answer[-500:]))
+    return any(not cues.CLOSER.search(question) for question in questions)
 
 
 def _after(pattern: re.Pattern[str], text: str) -> str:

@@ -24,6 +24,12 @@ SMALL_TALK = _any(
 )
 THANKS = _any(r"thanks|thank you|thx|cheers|got it", r"谢谢|多谢|感谢|明白了|知道了|懂了|搞定")
 
+# A question that only closes an answer politely.
+CLOSER = _any(
+    r"anything else|(?:other|more|further|any) questions|help you|(?:that|this) help|make sense",
+    r"还有(?:什么|其他|其它|别的)|[可能]以?帮",
+)
+
 # Words that lead into a sentence and say nothing about its topic.
 FILLER = re.compile(
     r"(?:(?:ok(?:ay)?|please|thanks|thank you|great|cool|nice|hmm+|oh|well|wait|sorry|actually"

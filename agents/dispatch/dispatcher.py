@@ -30,7 +30,7 @@ class Dispatcher:
 
     def plan(self, query: Query, last: Part | None) -> Generator[Event, None, list[Step]]:
         """Who answers what, in order. Every name in the result is a registered specialist."""
-        situation = self.size_up(query, last)
+        situation = self.situation_of(query, last)
         while not isinstance(verdict := decide(situation), list):
             if isinstance(verdict, AskPerson):
                 assert self.pick
@@ -46,7 +46,7 @@ class Dispatcher:
         reason = f"{step.specialist} says this is outside its field"
         return whitelist(Step(step.query, name, "handed_back", reason, decision), self.specialists)
 
-    def size_up(self, query: Query, last: Part | None) -> Situation:
+    def situation_of(self, query: Query, last: Part | None) -> Situation:
         text, forced = self._addressee(query)
         decision = self.router.find(text)
         if decision.abstained and query.attachment:
@@ -64,7 +64,7 @@ class Dispatcher:
             last=last,
             has_attachment=bool(query.attachment),
             can_interrupt=self.pick is not None,
-            min_understanding=self.interpreter.floor if self.interpreter else None,
+            min_confidence=self.interpreter.min_confidence if self.interpreter else None,
         )
 
     def _addressee(self, query: Query) -> tuple[str, str | None]:
@@ -86,6 +86,6 @@ class Dispatcher:
             understanding, usage = self.interpreter.describe(situation.query)
         except FrontdeskError as error:
             yield Notice(f"The understanding model was no help. {error}")
-            return replace(situation, min_understanding=None)
+            return replace(situation, min_confidence=None)
         yield usage
         return replace(situation, understanding=understanding)

@@ -36,7 +36,7 @@ class Situation:
     last: Part | None = None
     has_attachment: bool = False
     can_interrupt: bool = False
-    min_understanding: float | None = None  # None: no model may be consulted
+    min_confidence: float | None = None  # that a model must have; None: none is consulted
     understanding: Understanding | None = None
 
     def send(self, specialist: str, rule: Rule, reason: str) -> Step:
@@ -115,11 +115,11 @@ def ambiguous(s: Situation) -> Verdict | None:
 
 
 def understood(s: Situation) -> Verdict | None:
-    if s.min_understanding is None:
+    if s.min_confidence is None:
         return None
     if (seen := s.understanding) is None:
         return AskModel()
-    if seen.confidence < s.min_understanding:
+    if seen.confidence < s.min_confidence:
         return None
     name = seen.candidates[0] if seen.candidates else GENERAL
     reason = f"{seen.reason} (confidence {seen.confidence:.2f}, {seen.complexity})"
@@ -144,14 +144,12 @@ RULES: tuple[Callable[[Situation], Verdict | None], ...] = (
     follow_up,
     ambiguous,
     understood,
+    fallback,
 )
 
 
 def decide(situation: Situation) -> Verdict:
-    for rule in RULES:
-        if verdict := rule(situation):
-            return verdict
-    return fallback(situation)
+    return next(verdict for rule in RULES if (verdict := rule(situation)))
 
 
 def registered(name: str, specialists: Collection[str]) -> str | None:

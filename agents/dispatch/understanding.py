@@ -62,8 +62,10 @@ class Understanding:
 class Interpreter:
     """Asks the model once for each query, and gives the same description ever after."""
 
-    def __init__(self, model: Model, routes: RouteTable, store: Path, floor: float) -> None:
-        self.floor = floor
+    def __init__(
+        self, model: Model, routes: RouteTable, store: Path, min_confidence: float
+    ) -> None:
+        self.min_confidence = min_confidence
         self._model = model
         self._routes = routes
         self._database = Database(store, _MIGRATIONS)

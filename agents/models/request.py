@@ -23,7 +23,7 @@ _REFUSALS = {
 
 
 @dataclass(frozen=True)
-class Request:
+class ChatRequest:
     messages: Sequence[Message]
     tools: Sequence[Tool] = ()
     temperature: float | None = None

@@ -10,7 +10,7 @@ from agents.models import events
 from agents.models.base import Events, Message, Model, ModelError, Notice, Reply, Text
 from agents.models.failures import NoSuchPathError, Peer, RefusedError, TransientError
 from agents.models.reply import Draft
-from agents.models.request import Request, refused_feature
+from agents.models.request import ChatRequest, refused_feature
 from agents.models.retries import retried
 from agents.models.settings import KEY_VARIABLE, MODEL_VARIABLE, Service
 from common.errors import unknown
@@ -53,7 +53,7 @@ class ServiceModel:
         temperature: float | None = None,
         schema: Mapping[str, Any] | None = None,
     ) -> Events:
-        request = Request(messages, tools, temperature, schema, self._service.max_tokens)
+        request = ChatRequest(messages, tools, temperature, schema, self._service.max_tokens)
         return retried(lambda: self._adapting(request))
 
     def check(self) -> str:
@@ -76,7 +76,7 @@ class ServiceModel:
                 self._client.close()
             self._client = None
 
-    def _adapting(self, request: Request) -> Events:
+    def _adapting(self, request: ChatRequest) -> Events:
         """Send the request, again without each feature that the server turns out to refuse."""
         while True:
             body = request.body(self._refused)

@@ -30,8 +30,7 @@ def kill_once_busy(server, arguments, lines=()):
         return process.stdout.read()
 
 
-def check_stores(home, counts):
-    counts["kills inside a write"] += any(home.glob("*.db-journal"))
+def check_stores(home):
     for path in home.glob("*.db"):
         assert select(path, "PRAGMA integrity_check") == ["ok"], path
 
@@ -40,7 +39,7 @@ def turns(home, server, counts):
     for kill in range(KILLS_EACH):
         lines = [query(f"k{kill}", number) for number in range(200)]
         shown = kill_once_busy(server, ["--chat", "one"], lines)
-        check_stores(home, counts)
+        check_stores(home)
         saved = ChatStore(home / "chats.db").load("one", {}).values()
         own = [turn.query.text for turn in saved if f" k{kill}-" in turn.query.text]
         # A turn has finished once the next has begun.
@@ -56,7 +55,7 @@ def runs(home, server, counts):
     (file := home / "long.json").write_text(json.dumps({"steps": steps}))
     for _ in range(KILLS_EACH):
         shown = kill_once_busy(server, ["run", str(file)])
-        check_stores(home, counts)
+        check_stores(home)
         run_id = re.search(r"\b[0-9a-f]{8}\b", shown)[0]
         finished = set(RunStore(home).get(run_id).steps)
         server.requests.clear()

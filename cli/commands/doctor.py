@@ -1,3 +1,4 @@
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -37,6 +38,7 @@ def _report(subject: str, check: Callable[[], str]) -> bool:
 
 
 def _checks(app: App) -> Iterator[Check]:
+    yield "home folder", partial(_writable, app.home)
     yield "specialists", partial(_specialists, app)
     yield "routes", partial(_routes, app)
     yield "chats", lambda: f"{len(app.chats.summaries())} saved"
@@ -56,6 +58,13 @@ def _checks(app: App) -> Iterator[Check]:
 def _settings(app: App) -> str:
     app.models.get()
     return f"{app.settings_file}{'' if app.settings_file.exists() else ' (none; using defaults)'}"
+
+
+def _writable(home: Path) -> str:
+    nearest = next(folder for folder in (home, *home.parents) if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"Nothing can be saved in {home}. Allow it, or set FRONTDESK_HOME.")
+    return str(home)
 
 
 def _specialists(app: App) -> str:

@@ -56,6 +56,8 @@ def run(app: App, chat: Chat) -> int:
 def _handle(session: Session, line: str) -> None:
     if command := _COMMAND.fullmatch(line):
         run_command(session, fold(command[1]), command[2] or "")
+    elif line.casefold() in ("exit", "quit", "退出"):
+        run_command(session, "quit", "")
     elif line:
         session.send(line)
 

@@ -1,6 +1,7 @@
 """The slash commands. Each is a function, and its docstring is its line in `/help`."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from cli import attachments, reporting, terminal
 from cli.commands.chats import show_chats
 from cli.render import show_decision, title
 from cli.repl.session import Session
+from common.database import StoreError
 from common.errors import InputError, unknown
 from common.files import write_text
 from router.history.moments import parse_moment
@@ -62,8 +64,7 @@ def show_help(session: Session, _: str) -> None:
 @command("why")
 def why(session: Session, _: str) -> None:
     """Explain the last routing: the ranking and both gates."""
-    for part in session.last_turn().parts:
-        step = part.step
+    for step in session.last_steps():
         terminal.result(
             f"{terminal.one_line(step.query)}\n→ {step.specialist}, by rule {step.rule}"
         )
@@ -75,16 +76,19 @@ def why(session: Session, _: str) -> None:
 @command("wrong", "NAME")
 def wrong(session: Session, name: str) -> None:
     """Ask the right specialist instead, and record the correction."""
-    name, turn = _responder(session, name), None if session.unanswered else session.last_turn()
-    query = session.unanswered or session.last_turn().query
-    text = turn.parts[-1].step.query if turn else query.text
+    name, text = _responder(session, name), session.last_steps()[-1].query
     if session.app.settings.history.log:
-        session.app.history.correct(text, name, "wrong")
-        terminal.note("Recorded. 'frontdesk learn' teaches the router your corrections.")
+        try:
+            session.app.history.correct(text, name, "wrong")
+            terminal.note("Recorded. 'frontdesk learn' teaches the router your corrections.")
+        except StoreError as error:
+            terminal.warn(f"Not recorded. {error}")
+    if session.unanswered:
+        session.ask(Query(text, session.unanswered.attachment, name))
+        return
+    turn = session.last_turn()
     # The other parts of a split turn were not wrong, so such a turn stays.
-    session.ask(
-        Query(text, query.attachment, name), turn if turn and len(turn.parts) == 1 else None
-    )
+    session.ask(Query(text, turn.query.attachment, name), turn if len(turn.parts) == 1 else None)
 
 
 @command("report", "[SINCE]")
@@ -151,9 +155,10 @@ def model(session: Session, name: str) -> None:
 def attach(session: Session, argument: str) -> None:
     """Attach a text file to the next query."""
     path, question = _path(argument), ""
-    first, _, rest = argument.partition(" ")
-    if len(argument) > 255 or (not path.exists() and _path(first).is_file()):
-        path, question = _path(first), rest
+    # A question may follow the path.
+    first = re.match(r"""(".*?"|'.*?'|(?:\\ |\S)+)\s*""", argument)
+    if first and not os.path.exists(path) and os.path.isfile(_path(first[1])):  # noqa: PTH110, PTH113
+        path, question = _path(first[1]), argument[first.end() :]
     text = attachments.from_file(path)
     if not text:
         raise InputError(f"{path} is empty. Attach another file.")
@@ -184,6 +189,10 @@ def retry(session: Session, _: str) -> None:
 @command("undo")
 def undo(session: Session, _: str) -> None:
     """Take the last turn out of the chat."""
+    if session.unanswered:
+        session.unanswered = None
+        terminal.note("The last query had no answer, so nothing was kept. /undo again for more.")
+        return
     turn = session.last_turn()
     session.chat.remove(turn)
     terminal.note(f"Undone: {terminal.one_line(turn.query.text, 60)}")
@@ -242,7 +251,10 @@ def chats(session: Session, name: str) -> None:
         return
     session.chat, session.unanswered = session.app.open_chat(name), None
     session.app.approver.for_this_chat.clear()
-    terminal.note(f"Chat '{name}' (turns so far: {len(session.chat.turns)}).")
+    turns = len(session.chat.turns)
+    terminal.note(
+        f"Chat '{name}' (turns so far: {turns})." if turns else f"'{name}' is a new chat."
+    )
 
 
 @command("quit")

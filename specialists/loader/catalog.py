@@ -11,6 +11,7 @@ from common.document import Document, fold_key, load
 from common.errors import InputError
 from common.schema import bind
 from router.routes import Route
+from router.text import phrase
 
 ENTRY_POINT_GROUP = "frontdesk.specialists"
 BUILT_IN = Path(__file__).parent.parent
@@ -60,6 +61,21 @@ class Catalog:
             self.documents[key].append(document)
         else:
             self.routes[key], self.documents[key] = route, [document]
+
+    def routes_in_force(self) -> list[Route]:
+        """A trigger that a user or a package wrote is theirs: built-in routes give it up."""
+        added = [route for route in self.routes.values() if not self._is_built_in(route)]
+        if not (claimed := {phrase(text) for route in added for text in route.triggers}):
+            return list(self.routes.values())
+        return [
+            replace(route, triggers=tuple(t for t in route.triggers if phrase(t) not in claimed))
+            if self._is_built_in(route)
+            else route
+            for route in self.routes.values()
+        ]
+
+    def _is_built_in(self, route: Route) -> bool:
+        return Path(self.documents[route.name.casefold()][0].source).parent == BUILT_IN
 
     def name(self, key: str) -> str:
         """A specialist's name as its author typed it."""

@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -30,11 +31,16 @@ def run_module(path: Path) -> ModuleType:
     """Run a user's Python file afresh. An import would reuse stale bytecode after a quick edit."""
     module = ModuleType(f"frontdesk_{path.parent.name}_{path.stem}")
     module.__file__ = str(path)
+    # What it prints must not end up inside a result, such as JSON.
+    vars(module)["print"] = partial(print, file=sys.stderr)
     sys.modules[module.__name__] = module
+    sys.path.append(str(path.parent))  # so that it can import a `_helper.py` beside it
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(describe_failure(error, path)) from error
+    finally:
+        sys.path.remove(str(path.parent))
     return module
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import yaml
 
 from agents.dispatch.dispatcher import Dispatcher
-from agents.events import Run
+from agents.events import Relay
 from agents.turns import Answer, Part, Query
 
 DIALOGUES = Path(__file__).with_name("dialogues.yaml")
@@ -13,7 +13,7 @@ NAMES = ("math", "code", "hr", "general")
 
 
 def plan(router, text, last=None):
-    return Run(Dispatcher(router, NAMES).plan(Query(text), last)).finish()
+    return Relay(Dispatcher(router, NAMES).plan(Query(text), last)).finish()
 
 
 def play(router, dialogue):

@@ -31,6 +31,7 @@ def router(warm_home):
         (CODE, "and who wrote Dune?", "general"),
         (CODE, "is it safe to swim after eating?", "general"),
         (CODE, "thanks, that helped", "general"),
+        ((CODE[0], "Use s[::-1]. Is there anything else I can help with?"), "今天好累", "general"),
         (HR_ASKS, "今天天气真不错", "general"),
     ],
 )

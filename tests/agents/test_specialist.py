@@ -96,6 +96,14 @@ def test_a_full_context_is_trimmed_for_the_request_only():
     assert len(agent.messages) == 11
 
 
+def test_one_huge_turn_does_not_push_out_the_others():
+    agent = ShopAgent(model := ScriptedModel(*["Fine."] * 3))
+    agent.answer("my name is Ann")
+    assert any(isinstance(event, Notice) for event in list(agent.stream("x" * 1_000_000)))
+    agent.answer("who am I?")
+    assert "Ann" in model.sent() and "xxx" not in model.sent()
+
+
 def test_a_query_too_long_by_itself_fails():
     with pytest.raises(ContextFullError):
         ShopAgent(ScriptedModel(ContextFullError("full"))).answer("long")
@@ -112,7 +120,7 @@ def test_trimming_drops_whole_turns_at_every_limit(turns):
     for budget in range(estimate_tokens(history) + 1):
         kept = newest_turns(history, budget)
         assert_valid([system, *kept, question])
-        assert estimate_tokens(kept) <= budget and kept == history[len(history) - len(kept) :]
+        assert estimate_tokens(kept) <= budget
     assert kept == history
 
 

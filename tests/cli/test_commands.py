@@ -76,6 +76,7 @@ def test_piped_input_is_attached_and_invalid_bytes_are_replaced(hosted):
         (["ask", "read"], b"\x7fELF\x02\x01\x00\x00", "not text"),
         (["--model", "nope", "--config", os.devnull + "/x", "ask", "hi"], b"", "Cannot read"),
         (["--routes", "missing.yaml", "route", "hi"], b"", "missing.yaml"),
+        (["ask", "hi", "--model", "x"], b"", "before the command"),
         (["route"], b"", "Give a query"),
     ],
     ids=lambda value: str(value)[:20],
@@ -155,6 +156,38 @@ def test_a_new_specialist_is_live_and_a_broken_one_harms_no_other(hosted, home):
     (home / "specialists/tax.py").write_text("\ndef (")
     done = run("ask", "--json", "I have a legal question")
     assert json.loads(done.stdout)["specialists"] == ["legal"] and "tax.py:2" in done.stderr
+
+
+STUDENT = '''
+from agents import SpecialistAgent
+from _shared import SHOUT
+
+def stock(item: str) -> int:
+    """A plain function."""
+    print("looking")
+    return 3
+
+class Shop(SpecialistAgent):
+    TOOLS = [stock]
+
+    def __init__(self, client, model):
+        super().__init__(client, model)
+
+    def answer(self, query):
+        return super().answer(query) + SHOUT
+'''
+
+
+def test_a_specialist_as_a_student_writes_it(hosted, home):
+    (folder := home / "specialists").mkdir()
+    (folder / "shop.py").write_text(STUDENT)
+    (folder / "_shared.py").write_text("SHOUT = '!'")
+    (folder / "general.py").write_text(STUDENT.replace("super().__init__(client, model)", "1 / 0"))
+    hosted.queue(calls(("stock", {"item": "lamp"})), "Three", "Hello.")
+    done = run("ask", "--json", "@shop lamps?")
+    assert json.loads(done.stdout)["answer"] == "Three!"
+    assert "looking" in done.stderr and "general.py:14: ZeroDivisionError" in done.stderr
+    assert ask("hello")["answer"] == "Hello."
 
 
 def test_no_code_is_loaded_from_the_current_directory(tmp_path):

@@ -27,6 +27,12 @@ def test_an_error_does_not_end_the_chat_and_can_be_retried(hosted):
         assert message in done.stderr
 
 
+def test_after_a_failure_commands_mean_the_failed_query(hosted):
+    hosted.queue(error(401))
+    out = chat("2+2", "我想请假", "/why", "/undo", "/history", "exit", "3+3", status=1).stdout
+    assert "→ hr" in out and out.count("2+2 = 4") == 2 and "3+3" not in out
+
+
 def test_help_in_full_width_and_a_path_is_no_command(hosted):
     hosted.queue("A path.")
     out = chat("／help", "/usr/bin/env is what?").stdout

@@ -6,6 +6,7 @@ from specialists.loader.classes import load_classes
 from specialists.loader.scaffold import scaffold
 
 BUILT_IN = {"code", "general", "hr", "math"}
+CLASS = "from agents import SpecialistAgent\nclass Tax(SpecialistAgent): "
 
 
 @pytest.fixture
@@ -31,6 +32,13 @@ def test_a_scaffold_never_overwrites_or_leaves_its_folder(folder, name):
     assert len(list(folder.iterdir())) == 2
 
 
+def test_a_built_in_route_gives_up_a_trigger_that_a_user_claims(folder):
+    claimed = discover(folder).routes["code"].triggers[0]
+    (folder / "ops.yaml").write_text(f"triggers: ['{claimed.upper()}']")
+    routes = {route.name: route for route in discover(folder).routes_in_force()}
+    assert routes["ops"].triggers and claimed not in routes["code"].triggers
+
+
 def test_a_users_route_extends_or_replaces_a_built_in_one(folder):
     built_in = discover(folder).routes["hr"]
     (folder / "hr.yaml").write_text("triggers: [kudos points]")
@@ -51,6 +59,9 @@ def test_a_users_route_extends_or_replaces_a_built_in_one(folder):
         ("tax.py", "raise SystemExit(1)", "tax.py:1: SystemExit"),
         ("tax.py", "from tools import tool\n@tool\ndef f(): ...", "tax.py:2: Tool 'f' needs"),
         ("tax.py", "x = 1", "tax.py:1: It defines no subclass"),
+        ("tax.py", CLASS + "SYSTEM = 'a', 'b'", "tax.py:2: Write the prompt as SYSTEM"),
+        ("tax.py", CLASS + "system = 'a'", "tax.py:2: Write the prompt as SYSTEM"),
+        ("tax.py", CLASS + "TOOLS = len", "tax.py:2: TOOLS must be a list"),
         ("math.py", "def (", "math.py:1: SyntaxError"),
         ("tax.yaml", "name: tax\ntrigers: [vat]", "tax.yaml:2: Unknown key 'trigers'"),
         ("tax.yaml", "name: legal", "tax.yaml:1: The name 'legal' is not the file's"),

@@ -79,6 +79,17 @@ def test_a_tool_that_hangs_times_out():
     release.set()
 
 
+def test_a_result_that_cannot_be_written_is_a_failure():
+    @tool
+    def knot() -> list:
+        """A list that holds itself."""
+        found = []
+        found.append(found)
+        return found
+
+    assert not call_tool([knot], "knot", "{}").ok
+
+
 def test_an_async_tool_is_awaited():
     @tool
     async def greet(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Annotated, Any, TypedDict
 
-from agents.events import Run, Sourced
+from agents.events import Relay, Sourced
 from agents.models.base import Message
 from common.errors import FrontdeskError, InputError
 from common.schema import between
@@ -50,7 +50,7 @@ def llm(
         messages.append({"role": "user", "content": f"{rejected}\nAnswer again, and put it right."})
 
     writer = context.resources.model(model)
-    stream = Run(writer.stream(messages, temperature=temperature, schema=schema))
+    stream = Relay(writer.stream(messages, temperature=temperature, schema=schema))
     for _ in context.follow(iter(stream)):
         pass
     reply, text = stream.result, stream.result.text.strip()
@@ -78,7 +78,7 @@ def agent(context: StepContext, name: str, query: str) -> Answered:
     if rejected := context.rejected:
         query += f"\n\nYour last answer was:\n{rejected.answer}\n\n{rejected}\nPut it right."
 
-    stream, citations = Run(specialist.stream(query)), []
+    stream, citations = Relay(specialist.stream(query)), []
     for event in context.follow(iter(stream)):
         if isinstance(event, Sourced):
             citations += [asdict(citation) for citation in event.citations]
