@@ -54,6 +54,8 @@ def show_turn(
                 elif isinstance(event, Routed | ToolStarted | ToolCall | Notice | Sourced):
                     if writer:
                         writer.finish()
+                        if isinstance(event, Routed):
+                            terminal.result()
                     writer = None
                     _show_aside(event, responders, answer)
     finally:
@@ -104,7 +106,8 @@ def trace_line(step: Step) -> str:
         elif step.rule == "fallback":
             details = [step.rule, f"nearest: {leader.name}", *figures]
         else:
-            evidence = terminal.one_line(", ".join(leader.evidence[:2]), 16)
+            two = ", ".join(leader.evidence[:2])
+            evidence = two if len(two.encode()) <= 18 else terminal.one_line(leader.evidence[0], 18)
             details = [leader.tier, evidence, *figures, step.rule]
     return f"[Router → {step.specialist}] " + terminal.one_line(
         " · ".join(filter(None, details)), 300

@@ -18,6 +18,16 @@ from common.files import MAX_FILE_BYTES, read_text
 MAX_DEPTH = 50
 MAX_VALUES = 500_000  # counted with every alias written out
 
+_ADVICE = {
+    r"^ *\t": "It has a tab: indent with spaces.",
+    r"^```": "Remove the ``` lines around the text.",
+    r"^ *//": "A comment starts with #, not //.",
+    r"^[ -]*\w+：": "It has a full-width colon: type ':' and a space.",
+    r"(^ *|:)[\xa0\u3000]": "It has a no-break or full-width space: type an ordinary one.",
+    r"[\[{]{50}": f"The limit of nesting is {MAX_DEPTH} levels.",
+    "": "Check the brackets and indents, and put 'single quotes' around text with : # { [ * or \\.",
+}
+
 Keys = tuple[str | int, ...]
 """The way from the top of a document to one value, such as `("routes", 2, "name")`."""
 
@@ -83,10 +93,10 @@ def parse(text: str, source: str) -> Document:
         return Document(builder.document(), source, builder.lines)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(
-            f"{source}:{line}: Cannot read this: {error.problem}. Check the brackets, indent with "
-            "spaces, and put 'single quotes' around text that has any of : # { [ * \\ in it."
-        ) from error
+        # The parser often stumbles one line after the mistake.
+        nearby = "\n".join(text.split("\n", line)[max(line - 2, 0) : line])
+        advice = next(fix for cause, fix in _ADVICE.items() if re.search(cause, nearby, re.M))
+        raise InputError(f"{source}:{line}: Cannot read this: {error.problem}. {advice}") from error
     except yaml.reader.ReaderError as error:
         raise InputError(f"{source}: It holds a control character. Remove it.") from error
 

@@ -8,10 +8,9 @@ from agents.events import Event, Relay
 from agents.prompts import in_language_of
 from agents.specialist import Exchange, append_remark
 from common import FrontdeskError
+from specialists._figures import ignores, numbers_in
 from tools.math import algebra, calc, plain_expression
 
-# A number, unless it only numbers an item of a list.
-_NUMBER = re.compile(r"^\s*\d+[.)]\s+(?=\S)|(\d+(?:[.,]\d+)*)", re.MULTILINE)
 # The numbers in an explanation are illustrations, not results.
 _ASKS_FOR_WORDS = re.compile(
     r"\b(explain|why|prove|define|what (is|are) an?(?! \w+ of))\b|什么是|解释|为什么|证明",
@@ -32,7 +31,7 @@ class MathAgent(SpecialistAgent):
         query = exchange.request.text
         if expression := plain_expression(query):
             return (yield from _calculate(expression, exchange))
-        if _ASKS_FOR_WORDS.search(query) and not _numbers(query):
+        if _ASKS_FOR_WORDS.search(query) and not numbers_in(query):
             return (yield from super().work(exchange))
 
         text, calls, held = yield from self._attempt(exchange)
@@ -44,14 +43,25 @@ class MathAgent(SpecialistAgent):
             exchange.messages = [question, *second_attempt]
         if held:
             yield Text(held)
-        if any(call.ok for call in calls) or not self._has_new_numbers(text):
-            return text
-        remark = in_language_of(
-            query,
-            "(Unchecked: these numbers did not come from the calculator.)",
-            "（未经核算 / unchecked：这些数字并非来自计算器。）",
-        )
-        return (yield from append_remark(text, remark))
+        if remark := self._doubt(query, text, [call.result for call in calls if call.ok]):
+            return (yield from append_remark(text, remark))
+        return text
+
+    def _doubt(self, query: str, text: str, results: list[str]) -> str:
+        """What the user must be told about an answer's numbers, if anything."""
+        if not results and self._has_new_numbers(text):
+            return in_language_of(
+                query,
+                "(Unchecked: these numbers did not come from the calculator.)",
+                "（未经核算 / unchecked：这些数字并非来自计算器。）",
+            )
+        if results and ignores(text, "\n".join(results)):
+            return in_language_of(
+                query,
+                f"(The calculator gave {results[-1]}.)",
+                f"（计算器的结果是 {results[-1]}。）",
+            )
+        return ""
 
     def _attempt(
         self, exchange: Exchange
@@ -67,7 +77,7 @@ class MathAgent(SpecialistAgent):
                 yield event
                 continue
             held += event.text
-            if "\n" in event.text and not _numbers(lines := held[: held.rindex("\n") + 1]):
+            if "\n" in event.text and not numbers_in(lines := held[: held.rindex("\n") + 1]):
                 yield Text(lines)
                 held = held.removeprefix(lines)
         return relay.result, calls, held
@@ -75,11 +85,7 @@ class MathAgent(SpecialistAgent):
     def _has_new_numbers(self, text: str) -> bool:
         """Repeating what a tool gave earlier in the chat needs no new call."""
         results = (message["content"] for message in self.messages if message["role"] == "tool")
-        return bool(_numbers(text) - _numbers("\n".join(results)))
-
-
-def _numbers(text: str) -> set[str]:
-    return {number.replace(",", "") for number in _NUMBER.findall(text) if number}
+        return bool(numbers_in(text) - numbers_in("\n".join(results)))
 
 
 def _calculate(expression: str, exchange: Exchange) -> Generator[Event, None, str]:

@@ -66,8 +66,9 @@ def forced(s: Situation) -> Verdict | None:
     if s.forced is None:
         return None
     step = s.send(s.forced, "forced", "you chose it")
-    if s.last and s.last.step.specialist != s.forced and continues(s.query, s.last):
-        reason = f"you chose it; it is handed the last exchange, with {s.last.step.specialist}"
+    last = None if s.has_attachment else s.last
+    if last and last.step.specialist != s.forced and continues(s.query, last):
+        reason = f"you chose it; it is handed the last exchange, with {last.step.specialist}"
         step = replace(step, reason=reason, hand_over=True)
     return [step]
 
@@ -90,6 +91,8 @@ def follow_up(s: Situation) -> Verdict | None:
     name = s.last.step.specialist
     if any(rival.name == name for rival in s.rivals):
         return [s.send(name, "follow_up", f"a close call, so it stays with {name}")]
+    if s.has_attachment:  # "what is this?" then means the attachment
+        return None
     leans_to_it = any(
         c.name == name and c.score >= s.gates.score / 2 for c in s.decision.ranked[:1]
     )

@@ -80,7 +80,8 @@ def coached(
             call = tool_call(choice["tool"], json.dumps(choice["arguments"], ensure_ascii=False))
             return Reply({"role": "assistant", "content": "", "tool_calls": [call]}, spent)
     if tools and result is not None and not result.startswith("Error:"):
-        return (yield from model.stream(_lesson(tools, turns), temperature=0))
+        # Shown the turn before, it would repeat that answer.
+        return (yield from model.stream(_lesson(tools, turns[-1:]), temperature=0))
     reply = yield from model.stream(_in_words(messages, turns), temperature=temperature)
     return replace(reply, usage=spent + reply.usage)
 

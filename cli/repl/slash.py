@@ -76,7 +76,10 @@ def why(session: Session, _: str) -> None:
 @command("wrong", "NAME")
 def wrong(session: Session, name: str) -> None:
     """Ask the right specialist instead, and record the correction."""
-    name, text = _responder(session, name), session.last_steps()[-1].query
+    name, step = _responder(session, name), session.last_steps()[-1]
+    text = step.query
+    if step.specialist == name and step.rule == "hit":
+        raise InputError(f"The router chose {name} already. /retry asks again.")
     if session.app.settings.history.log:
         try:
             session.app.history.correct(text, name, "wrong")

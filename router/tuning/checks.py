@@ -10,7 +10,7 @@ from typing import Any
 from common.document import Document, Keys, fold_key, load
 from common.errors import InputError
 from router.patterns import compile_pattern
-from router.routes import Route, bind_table
+from router.routes import Route, bind_table, split_list
 from router.text import fold, phrase
 from router.tuning.backtracking import exponential
 from router.tuning.findings import Finding, Severity, fatal
@@ -32,8 +32,9 @@ class Written:
         for document, keys in reversed(self.places):
             items = reduce(_child, (*keys, field), document.data)
             items = items if isinstance(items, list | tuple) else [items]
-            if text in items:
-                return Finding(severity, document.where(*keys, field, items.index(text)), message)
+            for index, item in enumerate(items):
+                if item is not None and text in (item, *split_list(str(item))):
+                    return Finding(severity, document.where(*keys, field, index), message)
         return Finding(severity, document.where(*keys), message)
 
 
@@ -92,10 +93,7 @@ def _overlaps(routes: Sequence[Written]) -> Iterator[Finding]:
     for stems, holders in owners.items():
         each, text = list(holders.values())[-1]
         if len(holders) > 1:
-            message = (
-                f"The trigger '{text}' is shared by {_names(holders)}, so it cannot decide "
-                "between them. Keep it in one."
-            )
+            message = f"The trigger '{text}' is shared by {_names(holders)}. Keep it in one."
             yield each.finding("warning", "triggers", text, message)
         for part in triggers.inside(stems):
             rivals = (name for name in owners[part] if name not in holders)
@@ -133,19 +131,14 @@ def _exclusions(each: Written) -> Iterator[Finding]:
 def _wording(each: Written) -> Iterator[Finding]:
     for field in ("triggers", "skills", "not_for"):
         for text in getattr(each.route, field):
-            if not (stems := phrase(text)):
+            if not phrase(text):
                 message = f"'{text}' has no words, so it never matches. Signs need a pattern."
-                yield each.finding("warning", field, text, message)
-            elif {",", "、", ";"}.intersection(stems):
-                message = (
-                    f"'{text}' counts as one phrase. If it is a list, write it in [brackets] "
-                    "with plain commas."
-                )
                 yield each.finding("warning", field, text, message)
 
 
 def _patterns(each: Written) -> Iterator[Finding]:
-    for text in each.route.patterns:
+    keys = ("patterns", "hints", "not_for_patterns")
+    for key, text in ((key, text) for key in keys for text in getattr(each.route, key)):
         if (verdict := exponential(text)) != "no":
             message = (
                 f"The pattern '{text}' {'can' if verdict == 'yes' else 'may'} take exponential "
@@ -153,14 +146,14 @@ def _patterns(each: Written) -> Iterator[Finding]:
                 "repeat, or make it possessive, as in (a++)+."
             )
             yield each.finding(
-                "error" if verdict == "yes" else "warning", "patterns", text, message
+                "error" if verdict == "yes" else "warning", key, text, message
             )
         elif "\b" in text:
             message = "This pattern holds a backspace. Use 'single quotes', or write \\\\b."
-            yield each.finding("warning", "patterns", text, message)
+            yield each.finding("warning", key, text, message)
         elif compile_pattern(text).match(""):
             message = f"The pattern '{text}' matches empty text, which counts for nothing. Use +."
-            yield each.finding("warning", "patterns", text, message)
+            yield each.finding("warning", key, text, message)
 
 
 def _places(document: Document) -> list[Keys]:

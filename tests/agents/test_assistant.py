@@ -126,6 +126,12 @@ def test_the_attachment_is_routed_only_if_the_text_abstains(make):
     assert "python" in model.sent()
 
 
+def test_a_pronoun_beside_an_attachment_is_no_follow_up(make):
+    assistant, _ = make("A.", "B.")
+    say(assistant, "my vacation")
+    assert went(say(assistant, "what is this?", attachment="a poem")) == [("general", "fallback")]
+
+
 def test_a_close_call_without_a_person_assumes_general_and_says_how_to_choose(make):
     [part] = say(make("Hm.")[0], "my contract").parts
     assert (part.step.specialist, part.step.rule) == ("general", "assumed")

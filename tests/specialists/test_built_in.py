@@ -52,6 +52,14 @@ def test_a_number_after_a_failed_call_is_unchecked():
     assert "Unchecked" in MathAgent(model).answer(PROBLEM)
 
 
+@pytest.mark.parametrize(
+    ("said", "corrected"), [("It is 14.", True), ("About 3.33 each.", False), ("Done.", False)]
+)
+def test_an_answer_that_ignores_the_calculator_is_followed_by_its_result(said, corrected):
+    model = ScriptedModel(call("calc", {"expression": "10/3"}), said)
+    assert ("calculator gave 10/3" in MathAgent(model).answer(PROBLEM)) == corrected
+
+
 def test_an_explanation_without_numbers_is_left_alone():
     pieces = ["1. A prime has no divisors\n", "2. but one and itself."]
     assert shown(MathAgent(ScriptedModel(pieces)), "Primes?") == "".join(pieces)
