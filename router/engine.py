@@ -7,13 +7,14 @@ from typing import Any, Self
 from common.document import Document
 from router.cache import Progress, compiled, default_folder
 from router.decision import Candidate, Decision
-from router.examples import Examples
+from router.examples import Examples, with_hint
 from router.keywords import Keywords, Match
 from router.routes import Gates, RouteTable, bind_table, read_table
 from router.scoring import combine, confidences, decide, keyword_score
 from router.text import Query, analyse
 
 MAX_QUERY = 2_000  # characters; of a longer query, only the head and the tail are scored
+MIN_HINTED = 5  # a lower score by examples is past helping, so its hints are not searched
 MAX_RANKED = 3
 MAX_EVIDENCE = 5
 
@@ -46,36 +47,39 @@ class Router:
     def find(self, query: str, *, exclude: Collection[str] = ()) -> Decision:
         """Decide where the query belongs. The routes named in `exclude` cannot win."""
         analysed = analyse(_shorten(query))
-        matches, ruled_out = self._keywords.find(analysed)
+        found, ruled_out = self._keywords.find(analysed)
         ruled_out.update(exclude)
-        by_route: dict[str, list[Match]] = {}
-        for match in sorted(matches, reverse=True):
-            if match.route not in ruled_out:
-                by_route.setdefault(match.route, []).append(match)
-        spelt = {name: keyword_score(own) for name, own in by_route.items()}
-        learnt = self._examples.scores(analysed, spelt, ruled_out) if self._examples else {}
-        return decide(self._rank(analysed, by_route, spelt, learnt), self.gates)
+        matches = _by_route([match for match in found if match.route not in ruled_out])
+        learnt = self._resemblance(analysed, matches, ruled_out)
+        return decide(self._rank(analysed, matches, learnt), self.gates)
+
+    def _resemblance(
+        self, query: Query, wanted: Collection[str], ruled_out: Collection[str]
+    ) -> dict[str, float]:
+        """The scores by examples, raised for each route whose hint occurs."""
+        scores = self._examples.scores(query, wanted, ruled_out) if self._examples else {}
+        for name, score in scores.items():
+            if score >= MIN_HINTED and self._keywords.has_hint(name, query):
+                scores[name] = with_hint(score)
+        return scores
 
     def _rank(
-        self,
-        query: Query,
-        by_route: Mapping[str, list[Match]],
-        spelt: dict[str, float],
-        learnt: dict[str, float],
+        self, query: Query, matches: Mapping[str, list[Match]], learnt: dict[str, float]
     ) -> tuple[Candidate, ...]:
-        """The best few, from the scores of what routes spell out and of what they have learnt."""
+        """The best few, by what routes spell out (`matches`) and what they have `learnt`."""
+        spelt = {name: keyword_score(own) for name, own in matches.items()}
         scores = learnt | {name: combine(own, learnt.get(name, 0)) for name, own in spelt.items()}
-        names = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-        shares = confidences(scores)
+        names = sorted(sorted(scores), key=scores.__getitem__, reverse=True)  # ties go by name
         # Examples give every route some score, so one with nothing else must be near the leader.
         best = [n for n in names[:MAX_RANKED] if n in spelt or 2 * scores[n] >= scores[names[0]]]
         by_examples = [name for name in best if learnt.get(name, 0) > spelt.get(name, 0)]
         heaviest = {}
         if self._examples and by_examples:
             heaviest = self._examples.evidence(query, by_examples)
+        shares = confidences(scores)
         ranked = []
         for name in best:
-            own = by_route.get(name, [])
+            own = matches.get(name, [])
             evidence = dict.fromkeys(heaviest.get(name, []) + [match.text for match in own])
             if evidence:
                 tier = "examples" if name in heaviest else own[0].tier
@@ -83,6 +87,14 @@ class Router:
                 shown = tuple(evidence)[:MAX_EVIDENCE]
                 ranked.append(Candidate(name, score, confidence, tier, shown))
         return tuple(ranked)
+
+
+def _by_route(matches: list[Match]) -> dict[str, list[Match]]:
+    """Each route's matches, the strongest first."""
+    found: dict[str, list[Match]] = {}
+    for match in sorted(matches, reverse=True):
+        found.setdefault(match.route, []).append(match)
+    return found
 
 
 def _shorten(text: str) -> str:

@@ -13,9 +13,11 @@ from router.weights import BITS, MASK, SPELLING, UNIT, ZERO, Weights, zeros
 CEILING = 30.0  # below a trigger, so that examples alone never outweigh one
 STEEPNESS = 2.5
 REACH = 0.5  # a route whose margin is further behind the best is no rival
+LEAD = 0.2  # by how much a route's margin must beat that of the counter-examples
+HINT = 3.0  # a hint makes a route this many times as likely
 UNKNOWN = 1.3  # how much more an unknown feature dilutes a query than the rarest known one
-SHOWN = 3
-_SCALE = 2**13
+SHOWN = 3  # words of evidence
+_SCALE = 2**13  # turns the fractions that rows are multiplied by into whole numbers
 _ONE = UNIT * _SCALE  # a margin of 1
 
 
@@ -42,14 +44,13 @@ class Examples:
     ) -> dict[str, float]:
         """The scores of the `wanted` routes, and of the best that are not ruled out."""
         margins = list(self._margins(query))
-        against = margins.pop()
-        for name in ruled_out:
-            if name in self._column:
-                margins[self._column[name]] = 0
+        against = margins.pop()  # the counter-examples' column
+        for name in self._column.keys() & ruled_out:
+            margins[self._column[name]] = 0  # the lowest there is, since margins start from ZERO
         floor = max(max(margins) - int(REACH * _ONE), 0)
         columns = [column for column, margin in enumerate(margins) if margin > floor]
         columns += [self._column[name] for name in wanted if name in self._column]
-        bar = max(self._threshold, against)
+        bar = max(self._threshold, against + LEAD * _ONE)
         return {self._routes[column]: _points((margins[column] - bar) / _ONE) for column in columns}
 
     def evidence(self, query: Query, names: Sequence[str]) -> dict[str, list[str]]:
@@ -67,7 +68,7 @@ class Examples:
         blocks = self._add(terms(stems)), self._add(companions(stems)), spelling
         total = self._start
         for row, length in zip(blocks, LENGTHS, strict=True):
-            if mass := row & MASK:
+            if mass := row & MASK:  # its root is the block's length, which is scaled to `length`
                 total += (row >> BITS) * round(_SCALE * length / math.sqrt(mass / UNIT))
         return self._columns.unpack(total.to_bytes(self._columns.size, "little"))
 
@@ -75,6 +76,7 @@ class Examples:
         return self._rows.get(SPELLING + word) or self._add(pieces(word))
 
     def _add(self, features: Collection[str]) -> int:
+        """The sum of the features' rows."""
         known = list(filter(None, map(self._rows.get, features)))
         return sum(known, self._unknown * (len(features) - len(known)))
 
@@ -87,10 +89,11 @@ class Examples:
             if len(word) > 1 and stem not in STOP_WORDS
         }
         if not query.text.isascii():
-            for pair in filter(row, map(" ".join, pairwise(query.words))):
-                first, second = both = pair.split(" ")
-                if unspaced(first) and unspaced(second) and STOP_WORDS.isdisjoint(both):
-                    found[first + second] = row(pair, 0) + row(first, 0) + row(second, 0)
+            for first, second in pairwise(query.words):
+                if first in STOP_WORDS or second in STOP_WORDS:
+                    continue
+                if (pair := row(f"{first} {second}")) and unspaced(first) and unspaced(second):
+                    found[first + second] = pair + row(first, 0) + row(second, 0)
         return found
 
     def _all_words(self, query: Query) -> dict[str, int]:
@@ -100,11 +103,17 @@ class Examples:
         }
 
     def _heaviest(self, rows: dict[str, int], name: str) -> list[str]:
-        shift = BITS * (self._column[name] + 1)
+        """The words whose rows have the largest positive weights in the route's column."""
+        shift = BITS * (self._column[name] + 1)  # the first place of a row holds its mass
         pulls = sorted(
             [(((row >> shift) + ZERO) & MASK, word) for word, row in rows.items()], reverse=True
         )
         return [word for pull, word in pulls[:SHOWN] if pull > ZERO]
+
+
+def with_hint(score: float) -> float:
+    """The score with its odds multiplied: a middling one gains most, and none tops the ceiling."""
+    return CEILING * HINT * score / (HINT * score + CEILING - score)
 
 
 def _points(lead: float) -> float:

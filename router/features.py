@@ -24,7 +24,8 @@ def content(stems: Iterable[str]) -> list[str]:
 
 def terms(stems: Sequence[str]) -> set[str]:
     """The stems and their pairs. The first and the last word pair with the text's ends."""
-    return {*stems, *map(" ".join, pairwise(["^", *stems, "$"]))} if stems else set()
+    pairs = [f"{first} {second}" for first, second in pairwise(["^", *stems, "$"])]
+    return {*stems, *pairs} if stems else set()
 
 
 def companions(stems: Sequence[str]) -> set[str]:

@@ -26,6 +26,7 @@ WEIGHTS: dict[Tier, float] = {
 }
 MAX_GAP = 2  # other words that may stand among those of a partly matched trigger
 MAX_MATCH = 60  # characters of a pattern's match that are shown
+MIN_IDF = 0.5  # a shared trigger is a close call, not weak evidence: it passes the score gate
 
 Phrase = tuple[str, ...]
 
@@ -43,7 +44,7 @@ def idf(holders: int, routes: int) -> float:
     """BM25's idf, scaled so that what one route alone holds weighs 1."""
     if holders <= 1:
         return 1.0
-    return math.log((routes + 1) / (holders + 0.5)) / math.log((routes + 1) / 1.5)
+    return max(math.log((routes + 1) / (holders + 0.5)) / math.log((routes + 1) / 1.5), MIN_IDF)
 
 
 class _Phrases:
@@ -60,12 +61,13 @@ class _Phrases:
     def find(self, stems: Sequence[str]) -> list[Phrase]:
         """The phrases that occur, each once, in the order of the query."""
         found = {}
-        for end, node in enumerate(map(self._root.get, stems), 1):
+        padded = [*stems, " "]  # no phrase goes on with a space, so every walk ends
+        for position, node in enumerate(map(self._root.get, stems)):
             while node:
                 if "" in node:
                     found[node[""]] = True
-                node = node.get(stems[end]) if end < len(stems) else None
-                end += 1
+                position += 1
+                node = node.get(padded[position])
         return list(found)
 
 
@@ -88,6 +90,12 @@ class Keywords:
             for text in dict.fromkeys(route.patterns):
                 patterns[text].append(route.name)
         self._patterns = [(searcher(text), names) for text, names in patterns.items()]
+        self._hints = {
+            route.name: list(map(searcher, route.hints)) for route in routes if route.hints
+        }
+        self._vetoes = [
+            (searcher(text), route.name) for route in routes for text in route.not_for_patterns
+        ]
         self._phrases = _Phrases([*self._holders, *self._exclusions])
         self._loose = self._index_loose_triggers()
         self._by_pair: dict[Phrase, list[Phrase]] = defaultdict(list)
@@ -99,7 +107,7 @@ class Keywords:
         """The evidence in a query, and the routes that its words rule out."""
         exact = self._phrases.find(query.stems)
         matches = self._match_patterns(query.text)
-        ruled_out: set[str] = set()
+        ruled_out = {name for search, name in self._vetoes if search(query.text)}
         for found in exact:
             ruled_out.update(self._exclusions.get(found, ()))
             matches += self._match_exact(found)
@@ -107,6 +115,9 @@ class Keywords:
         if self._templates:
             matches += self._match_templates(query.stems)
         return matches, ruled_out
+
+    def has_hint(self, name: str, query: Query) -> bool:
+        return any(search(query.text) for search in self._hints.get(name, ()))
 
     def _match_patterns(self, folded: str) -> list[Match]:
         matches = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 TIME_LIMIT = 0.1  # seconds for a pattern that can run away; past it, the pattern does not match
 
@@ -12,6 +13,7 @@ _REPEATED_GROUP = re.compile(r"\)\s*(?:[*+]|\{\d*,\}|\{[\d,]*\d\d\})")
 _OPEN_REPEAT = re.compile(r"(?:\\.|\[[^\]]*\]|[^\\])([*+]|\{\d*,\})?")
 
 
+@lru_cache(maxsize=1_000)  # each is compiled when it is checked, and again for use
 def compile_pattern(pattern: str) -> re.Pattern[str]:
     """The pattern, ready for folded text: either letter case and either width will do."""
     pattern = _FULL_WIDTH.sub(_narrow, pattern)

@@ -17,6 +17,13 @@ MAX_ROUTES = 10_000
 MAX_NAME = 200
 MAX_PHRASE = 2_000  # characters in a trigger, pattern, template, skill or exclusion
 
+_LIST_MARK = re.compile(r"[，、;；]|(?<!\d),|,(?!\d{3}\b)")  # but not the comma in 1,000
+
+
+def split_list(text: str) -> list[str]:
+    """The phrases in one item, for people type `lease, landlord` and `[租约、房东]`."""
+    return [part.strip() for part in _LIST_MARK.split(text) if part.strip()] or [text]
+
 
 def _check_name(name: str) -> None:
     if not name.strip() or len(name) > MAX_NAME:
@@ -40,6 +47,7 @@ def _check_pattern(pattern: str) -> None:
 
 
 _Phrases = tuple[Annotated[str, _check_phrase], ...]
+_Patterns = tuple[Annotated[str, _check_pattern], ...]
 
 
 @dataclass(frozen=True)
@@ -49,12 +57,19 @@ class Route:
     name: Annotated[str, _check_name]
     description: str = ""
     triggers: _Phrases = ()
-    patterns: tuple[Annotated[str, _check_pattern], ...] = ()
+    patterns: _Patterns = ()
     templates: _Phrases = ()
     skills: _Phrases = ()
     examples: tuple[str, ...] = ()
     not_for: _Phrases = ()
     cost: Annotated[float, between(0)] = 1.0  # of a wrong guess; only the dispatcher reads it
+    hints: _Patterns = ()  # patterns that only strengthen the examples' score
+    not_for_patterns: _Patterns = ()
+
+    def __post_init__(self) -> None:
+        for key in ("triggers", "skills", "not_for"):
+            phrases = tuple(part for text in getattr(self, key) for part in split_list(text))
+            object.__setattr__(self, key, phrases)  # the way to set a frozen field
 
     @property
     def is_general(self) -> bool:

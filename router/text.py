@@ -54,7 +54,8 @@ def fold(text: str) -> str:
         return text.lower()
     if _RARE.search(text):
         text = _POWER.sub(r"^\g<0>", _NUMBER_SIGN.sub(" ", _INVISIBLE.sub("", text)))
-    text = unicodedata.normalize("NFKC", text).casefold()
+    # These two steps are NFKC, and on Chinese text several times as quick as asking for it.
+    text = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text)).casefold()
     return text.replace("’", "'").replace("\u2044", "/").replace("−", "-")
 
 

@@ -44,7 +44,8 @@ class Weights:
             return None
         routes, common_names, examples, features = json.loads(data[4:end])
         cells = struct.iter_unpack(f"{_row_size(routes)}s", view[end + 1 :])
-        bias, *rows = (int.from_bytes(row, signed=True) for (row,) in cells)
+        read = int.from_bytes  # looked up once, for there are tens of thousands of rows
+        bias, *rows = [read(row, signed=True) for (row,) in cells]
         return cls(routes, common_names, examples, bias, dict(zip(features, rows, strict=True)))
 
 

@@ -6,12 +6,12 @@ description: Software, debugging, databases, DevOps and algorithms
 triggers: [
   # Languages
   python, java, javascript, js, typescript, ecmascript, es6, c++, cpp, c#, csharp, f#, .net, dotnet,
-  asp.net, golang, kotlin, scala, php, perl, lua, haskell, ocaml, clojure, erlang, lisp, prolog,
-  fortran, cobol, matlab, objective-c, swiftui, vba, visual basic, solidity, verilog, vhdl,
-  webassembly, wasm, assembly language, c language, c program, in rust, in ruby, in swift, rustc,
-  ruby on rails, rstudio, in dart, in elixir, in julia, groovy script, delphi, vb.net,
-  rust compiler, rust crate, cargo build, go module, swift code, ruby gem, applescript, vbscript,
-  autohotkey, cython, c99, stl, batch file, in r, c code,
+  asp.net, golang, kotlin, scala, php, perl, lua, haskell, ocaml, clojure, erlang, prolog, fortran,
+  cobol, matlab, objective-c, swiftui, vba, visual basic, solidity, verilog, vhdl, webassembly,
+  wasm, assembly language, c language, c program, in rust, in ruby, in swift, rustc, ruby on rails,
+  rstudio, in dart, in elixir, in julia, groovy script, delphi, vb.net, rust compiler, rust crate,
+  cargo build, go module, ruby gem, applescript, vbscript, autohotkey, cython, c99, batch file,
+  in r, c code,
   c语言, go语言, r语言, 汇编语言,
   # Programming itself
   programming language, source code, code snippet, code review, this code, following code,
@@ -22,35 +22,37 @@ triggers: [
   abstract class, base class, static method, class method, constructor, destructor, global variable,
   local variable, environment variable, type hint, docstring, namespace, enum, struct, typedef,
   malloc, printf, println, stdin, stdout, stderr, argv, kwargs, async, asyncio, coroutine,
-  goroutine, mutex, semaphore, multithreading, multiprocessing, thread pool, thread safe,
-  garbage collector, callback function, lambda function, lambda expression, return value, for loop,
-  while loop, foreach, if statement, switch statement, try catch, iterator, iterable, iterate,
-  regex, regexp, regular expression, serialize, deserialize, boolean, bitwise, int, str, bool,
-  datetime, timestamp, unicode, utf-8, ascii, base64, uuid, md5, sha256, checksum, whitespace,
-  newline, delimiter, concatenate, alphanumeric, camelcase, hello world, monad, closures in,
-  function pointer, smart pointer, pointer to, dereference, pure virtual, inline function,
-  anonymous function, arrow function, recursive function, helper function, main function,
-  function call, function returns, return type, return true, return false, data type, type cast,
-  typeof, instanceof, sizeof, tostring, getter, setter method, instantiate, instance variable,
-  static variable, class variable, inner class, nested loop, infinite loop, ternary operator,
-  floating point, const, var, func, init, args, param, config, plugin, compile time, bytecode,
-  linker, deadlock, concurrency, asynchronous, immutable, nullable, deprecated, stringify, parser,
-  parsing, hexadecimal, lowercase, uppercase, backslash, breakpoint, error handling,
+  goroutine, mutex, multithreading, multiprocessing, thread pool, thread safe, garbage collector,
+  callback function, lambda function, lambda expression, return value, for loop, while loop,
+  foreach, if statement, switch statement, try catch, iterator, iterable, iterate, regex, regexp,
+  regular expression, serialize, deserialize, boolean, bitwise, int, str, bool, datetime, timestamp,
+  unicode, utf-8, ascii, base64, uuid, md5, sha256, checksum, whitespace, newline, delimiter,
+  concatenate, alphanumeric, camelcase, hello world, monad, closures in, function pointer,
+  smart pointer, pointer to, dereference, pure virtual, inline function, anonymous function,
+  arrow function, recursive function, helper function, function call, function returns, return type,
+  return true, return false, data type, type cast, typeof, instanceof, sizeof, tostring, getter,
+  setter method, instantiate, instance variable, static variable, class variable, inner class,
+  nested loop, infinite loop, ternary operator, floating point, const, var, func, init, args, param,
+  config, compile time, bytecode, linker, concurrency, asynchronous, immutable, nullable,
+  deprecated, stringify, parser, parsing, hexadecimal, backslash, breakpoint, error handling,
   exception handling, throw exception, functional programming, software engineering, mvc, mvvm, tdd,
-  gui, hash function, virtual machine, method name, class name, variable name, function name, aop,
-  ioc,
+  gui, hash function, virtual machine, method name, variable name, function name, aop, ioc,
+  metaclass, virtual function, tail call, ternary conditional, integer overflow, buffer overflow,
+  undefined behavior, undefined reference, solid principles, type annotation, static typing,
+  dynamic linking, shared library, event handler, code smell, linter,
   编程, 代码, 三栏布局, 两栏布局, 弹性布局, 页面布局, 子元素, 父元素, 移动端, 服务端, 懒加载,
   预加载, 源码, 写程序, 写个程序, 写一个程序, 一个程序来, 段程序, 程序实现, 写函数, 写个函数,
-  写一个函数, 该函数, 这个函数, 回调, 构造函数, 箭头函数, 匿名函数, 高阶函数, 虚函数, 递归, 闭包,
-  作用域, 全局变量, 局部变量, 环境变量, 变量名, 返回值, 数据类型, 布尔值, 浮点数, 空指针, 内存泄漏,
+  写一个函数, 该函数, 这个函数, 构造函数, 箭头函数, 匿名函数, 高阶函数, 虚函数, 递归, 闭包, 作用域,
+  全局变量, 局部变量, 环境变量, 变量名, 返回值, 数据类型, 布尔值, 浮点数, 空指针, 内存泄漏,
   内存泄露, 垃圾回收机制, 面向对象, 设计模式, 单例模式, 多态, 泛型, 抽象类, 父类, 实例化, 装饰器,
   迭代器, 序列化, 正则, 多线程, 线程池, 线程安全, 协程, 死锁, 异步, 高并发, 编译, 报错, 抛出异常,
-  捕获异常, 单元测试, 深拷贝, 浅拷贝, 时间戳, 位运算, 死循环, 依赖注入, 指针, 结构体, 枚举类,
+  捕获异常, 单元测试, 深拷贝, 浅拷贝, 时间戳, 位运算, 死循环, 依赖注入, 结构体, 枚举类,
   关键字的作用, 运算符, 内部类, 类加载, 字节码, 反射机制, 成员变量, 静态变量, 静态方法, 类型转换,
   可变参数, 线程, 互斥锁, 乐观锁, 悲观锁, 信号量, 进程间, 进程调度, 虚拟内存, 内存溢出, 内存管理,
-  堆内存, 系统调用, 函数式, 函数调用, 函数返回, 柯里化, 语法糖, 初始化, 软件测试, 测试用例, 源文件,
-  头文件, 底层实现, 双亲委派, 用户态, 内核态, 幂等, 动态代理, 自旋锁, 可重入, 线程同步, 字符编码,
-  操作符,
+  堆内存, 系统调用, 函数式, 函数调用, 函数返回, 柯里化, 语法糖, 软件测试, 测试用例, 源文件, 头文件,
+  底层实现, 双亲委派, 用户态, 内核态, 幂等, 动态代理, 自旋锁, 可重入, 线程同步, 字符编码, 操作符,
+  虚拟环境, 控制反转, 方法重载, 函数重载, 工厂模式, 观察者模式, 低耦合, 反编译, 第三方库, 源程序,
+  宏定义, 回调函数, 函数指针, 智能指针, 野指针, 指针变量, 面向切面,
   # Data structures and algorithms
   data structure, linked list, nested list, list comprehension, tuple, dict, hashmap, hash map,
   hash table, hashset, arraylist, deque, priority queue, binary tree, binary search, prefix tree,
@@ -62,34 +64,37 @@ triggers: [
   sorted array, array of integers, array of objects, list of strings, list of integers,
   list of lists, string s, binary string, nums, subsequence, palindromic, lexicographically,
   0-indexed, backtracking, sliding window, root node, leaf node, key-value, test case, b-tree,
+  hash collision,
   数据结构, 数组, 字符串, 子串, 链表, 哈希, 二叉树, 红黑树, 堆栈, 优先队列, 键值, 遍历, 排序算法,
   快速排序, 冒泡排序, 归并排序, 插入排序, 堆排序, 二分查找, 动态规划, 贪心算法, 深度优先, 广度优先,
   时间复杂度, 空间复杂度, 力扣, 空列表, 回文, 子序列, 根节点, 叶子节点, 搜索树, b+树, 单调栈,
-  滑动窗口, 回溯算法, 回溯法, 拓扑排序, 最短路径, 最小生成树, 请你返回, 请返回, 则返回, 并返回,
-  算法题, 缓存,
+  滑动窗口, 回溯算法, 回溯法, 拓扑排序, 最短路径, 最小生成树, 请你返回, 请返回, 则返回, 算法题,
   # The web
-  html, xhtml, css, scss, dom, ajax, jquery, reactjs, react native, react component, react hook,
+  html, xhtml, css, scss, ajax, jquery, reactjs, react native, react component, react hook,
   usestate, useeffect, jsx, redux, vue, vuejs, vuex, angularjs, svelte, next.js, nextjs, nuxt,
-  node.js, nodejs, express.js, koa, deno, npm, pnpm, webpack, vite, eslint, tailwind, flexbox,
-  z-index, iframe, div, svg, webgl, localstorage, settimeout, event listener, event loop, websocket,
-  cors, csrf, xss, jwt, oauth, api, sdk, restful, graphql, grpc, webhook, http request, http header,
-  post request, status code, query string, json, jsonp, xml, xpath, yaml, toml, frontend, backend,
-  middleware, microservice, django, fastapi, laravel, symfony, spring boot, springboot, mybatis,
-  web scraping, web scraper, scrapy, beautifulsoup, selenium, urllib, textarea, checkbox, dropdown,
-  textbox, navbar, tooltip, scrollbar, viewport, onclick, href, innerhtml, bootstrap modal,
-  twitter bootstrap, sass, stylesheet, media query, service worker, chrome extension, react router,
-  react app, angular component, flask app, rails app, activerecord, wordpress, firebase,
-  electron app, puppeteer, cypress test, axios, lodash, d3.js, three.js, blazor, entity framework,
-  hibernate jpa, jpa, servlet, jsp, tomcat, spring mvc, spring security, spring cloud,
-  rest endpoint, http client, http server, http method, ssl, tls, dns, cdn, url encode, protobuf,
-  mqtt, smtp, ftp, recyclerview, listview, textview, edittext, webview, datagridview,
-  jetpack compose, android app, ios app, uitableview, uiview, uitextfield, uibutton, viewcontroller,
-  cocoapods, flutter app, flutter widget, xamarin, xaml, unity3d, unreal engine, godot, h5,
+  node.js, nodejs, express.js, deno, npm, pnpm, webpack, vite, eslint, flexbox, z-index, iframe,
+  div, svg, webgl, localstorage, settimeout, event listener, event loop, websocket, cors, csrf, xss,
+  jwt, oauth, api, sdk, restful, graphql, grpc, webhook, http request, http header, post request,
+  status code, query string, json, jsonp, xml, xpath, yaml, toml, frontend, backend, middleware,
+  microservice, django, fastapi, laravel, symfony, spring boot, springboot, mybatis, web scraping,
+  web scraper, scrapy, beautifulsoup, urllib, textarea, checkbox, dropdown, textbox, navbar,
+  tooltip, scrollbar, viewport, onclick, href, innerhtml, bootstrap modal, twitter bootstrap,
+  stylesheet, media query, service worker, chrome extension, react router, react app,
+  angular component, flask app, rails app, activerecord, wordpress, firebase, electron app,
+  puppeteer, cypress test, axios, lodash, d3.js, three.js, blazor, entity framework, hibernate jpa,
+  jpa, servlet, jsp, tomcat, spring mvc, spring security, spring cloud, rest endpoint, http client,
+  http server, http method, ssl, tls, dns, cdn, url encode, protobuf, mqtt, smtp, ftp, recyclerview,
+  listview, textview, edittext, webview, datagridview, jetpack compose, android app, ios app,
+  uitableview, uiview, uitextfield, uibutton, viewcontroller, cocoapods, flutter app,
+  flutter widget, xamarin, xaml, unity3d, unreal engine, godot, h5, url shortener, rest call,
+  http get, web socket, pagination, sql injection, bfc, the dom, dom element, dom node, virtual dom,
+  shadow dom,
   前端, 后端, 跨域, 原型链, 事件冒泡, 事件委托, 事件循环, 防抖, 盒模型, 盒子模型, 选择器, 伪类,
-  伪元素, 块级元素, 行内元素, 垂直居中, 水平居中, 响应式, 媒体查询, 样式表, 滚动条, 表单, 请求头,
-  状态码, 中间件, 微服务, 网络爬虫, 写爬虫, 爬取, 微信小程序, 组件化, 虚拟dom, 双向绑定, 路由守卫,
+  伪元素, 块级元素, 行内元素, 垂直居中, 水平居中, 响应式, 媒体查询, 样式表, 滚动条, 请求头, 状态码,
+  中间件, 微服务, 网络爬虫, 写爬虫, 爬取, 微信小程序, 组件化, 虚拟dom, 双向绑定, 路由守卫,
   浏览器兼容, 浏览器内核, 点击事件, 输入框, 本地存储, 三次握手, 四次挥手, 接口调用, 接口文档,
-  注册中心, 安卓开发,
+  注册中心, 安卓开发, 事件代理, 首屏, 热更新, 写个爬虫, 一个爬虫, 单点登录, 短链接, 前后端, 鉴权,
+  重绘, 微任务, 宏任务, 浏览器渲染, dom元素, dom节点, dom操作,
   # Databases and data
   sql, mysql, postgres, postgresql, sqlite, t-sql, nosql, mongodb, redis, elasticsearch, dynamodb,
   sqlalchemy, jdbc, orm, primary key, foreign key, inner join, left join, outer join, subquery,
@@ -101,10 +106,13 @@ triggers: [
   clickhouse, neo4j, memcached, apache server, apache spark, kafka topic, kafka consumer,
   kafka producer, airflow dag, etl, upsert, where clause, auto increment, pivot table,
   google sheets, power bi, db, innodb, zookeeper cluster, dubbo, netty, rocketmq, rpc, mvcc, binlog,
-  hbase, flink, mapreduce,
+  hbase, flink, mapreduce, cap theorem, eventual consistency, sharding, random forest,
+  logistic regression model, gradient descent, backpropagation, overfitting, convolutional, xlookup,
+  countif, sumif, sumifs, conditional formatting,
   数据库, 主键, 外键, 存储过程, 查询语句, 子查询, 分库分表, 消息队列, 分布式锁, 索引失效, 联合索引,
   聚簇索引, 隔离级别, 字段, 分布式事务, 分布式系统, 爬虫程序, 主从复制, 读写分离, 服务降级,
-  服务熔断, 梯度下降, 梯度消失, 过拟合, 损失函数, 激活函数, 反向传播,
+  服务熔断, 梯度下降, 梯度消失, 过拟合, 损失函数, 激活函数, 反向传播, 卷积神经, 池化, 随机森林,
+  慢查询, 建表语句, 连表查询, 数据透视, cap理论,
   # Shell, tools and operations
   bash, zsh, powershell, shell script, shell command, command line, cli, linux, unix, ubuntu,
   debian, centos, sudo, chmod, chown, grep, awk, sed, xargs, rsync, scp, ssh, wget, gzip, tarball,
@@ -119,36 +127,50 @@ triggers: [
   text file, log file, zip file, regular file, hidden file, subfolder, current folder,
   root directory, standard output, standard input, exit code, ip address, iptables, netstat,
   openssl, ffmpeg, nfs, apt-get, homebrew formula, nuget, helm chart, jenkins pipeline, jenkinsfile,
-  grafana, azure function, azure devops, gcp, heroku, serverless, virtualbox, wsl,
-  命令行, 当前目录, 子目录, 文件名, 配置文件, 软链接, 端口号, 负载均衡, 反向代理, 版本控制, 文件夹,
+  grafana, azure function, azure devops, gcp, heroku, serverless, virtualbox, wsl, crashloopbackoff,
+  bad gateway, core dumped, commit message, cherry-pick a commit, remote branch, stdlib,
+  命令行, 当前目录, 子目录, 文件名, 配置文件, 软链接, 端口号, 负载均衡, 反向代理, 版本控制,
   磁盘使用, 虚拟机, 定时任务, 容器化, 运维,
 ]
 
 patterns:
   # Asking for code
-  - '(?:write|create|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm)\b'
+  - '(?:write|create|construct|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm|(?:method|class|loop|query|macro) (?:to|that|which|called|named))\b'
   - '(?:写|实现|封装)[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|(?:写|实现|封装)一?个(?:方法|函数|算法|类(?![似比]))'
   - '(?:python|java|c\+\+|c语言|js|javascript) ?(?:代码|程序|函数|实现|写|编写)'
   - '(?:in |using |with |用 ?)(?:python|javascript|c\+\+|c#|sql)'
+  - '编程(?:实现|求|计算|输出|解)|写[^，。]{0,8}(?:程序(?!框)|代码)'
   # Describing what a function takes and gives
-  - 'function (?:takes|accepts|receives|should return|that returns)'
+  - 'function (?:takes|accepts|receives|should return|that returns)|(?:first|next) line (?:of (?:the )?input )?contains|sample input'
   - 'an array\b(?! of (?!int|str|num|obj|char|byte|arr))|(?:of|from|in|into|given) a string\b(?! (?:of|quartet|instrument|bag|bikini))'
-  - '\A返回|返回(?:一个|两个|列表|该|其|它|所有|给定|true|false|none|-1)|(?:给定|函数|程序|参数)[^\n]{0,80}返回|创建一个函数'
+  - '\A返回|返回(?:一个|两个|列表|该|其|它|所有|给定|true|false|none|-1)|(?:给定|函数|程序|参数)[^\n]{0,80}返回|创建一个函数|输入(?:格式|样例)|输入[一两三]个(?:正?整数|数|字符)'
   # Code as it is typed: `quoted`, a call(), an object.method(…), a snake_case name
   - '```|`(?<!``)[^`\n]{1,80}`(?!`)'
   - '(?<![\w.])[a-z_][a-z0-9_.]{1,40}(?:\(\)|\.[a-z_]{2,30}\(|_[a-z]{2,30}\b(?![@.]))'
-  - '===|!==|&&|::[a-z]|</[a-z]{1,12}>|#include|\$\{|\$\([a-z]'
-  - 'select (?:\*|count\(|distinct )|insert into \w{1,40} ?(?:\(|values)|create table|def \w{1,40}\('
+  - '===|!==|&&|::[a-z]|</[a-z]{1,12}>|#include|\$\{|\$\([a-z]|printf?\(|; ?i\+\+|\) => |int [a-z]{1,9} ?='
+  - 'select (?:\*|count\(|distinct )|insert into \w{1,40} ?(?:\(|values)|create table|def \w{1,40}\(|select [\w.]{1,30},[^\n]{1,80} from \w'
   - '[a-z]{3}(?:error|exception)\b'
   # Files, paths and flags
   - '\.(?:py|sh|txt|log|cpp|tsx?|rb|rs|yml|conf|ini|jar|exe|dll|gz|tar|bak|tmp|env)(?![a-z0-9])'
   - '/(?:usr|etc|var|tmp|home|dev|bin|opt|proc|mnt|path)(?:/|\b)| --[a-z]{2,20}|~/[\w.]|\*\.[a-z]{1,5}'
 
+# Words that programmers use more than others do, and Latin words in Chinese text.
+hints:
+  - |
+    (?x) \b (?: algorithm | array | string | loop | function | coding | return\s(?:the|a|true)\b | output
+      | compil | script | server | database | query | director(?:y|ies) | files | commit | module
+      | plugin | dom\b | https?\b(?!:) | pandas | deadlock | semaphore | selenium | tailwind | sass
+      | lisp | stl | column | thread | syntax | pointer | parameter | exception | endpoint | deploy )
+  - '算法|函数|变量|接口|组件|布局|脚本|页面|样式|服务器|进程|指针|回调|表单|输入|输出|进制|参数|返回|调用|部署|索引|渲染'
+  - '[a-z]{4} ?(?:的|是|怎么|有|如何|吗)'
+
 not_for: [
-  monty python, ball python, pet python, burmese python, reticulated python, a python eat,
+  monty python, python habitat, python snake,
+  ball python, pet python, burmese python, reticulated python, a python eat,
   do pythons eat, do pythons live, pythons venomous, island of java, java island, java sea,
   cup of java, to java indonesia, birthday bash, a python dangerous,
-  文字段, 代表单位, 前端时间, 现代码头, 信用代码, 股票代码, 机构代码, 邮政代码,
+  文字段, 个数组成, 位数组成, 真正则, 代表单位, 前端时间, 现代码头, 信用代码, 股票代码, 机构代码, 邮政代码,
+  机场代码, 银行代码, 学校代码, 专业代码, 基金代码, 发票代码, 程序框图, 法律程序,
 ]
 
 examples:
@@ -269,6 +291,18 @@ examples:
   - database connection
   - user authentication with tokens
   - build a snake or tic tac toe game
+  - what do these annotations do on a controller or a component
+  - what are traits, mixins and abstract types used for
+  - is there a conditional expression or a switch in Go
+  - what is the point of a virtual or final method
+  - where are variables, sessions and cookies stored at runtime
+  - what is the difference between PUT and PATCH
+  - what are coupling, cohesion and encapsulation in software design
+  - how would you design a scalable chat service or a rate limiter
+  - how do I get the current date and time as an object
+  - how to declare, initialize and access a constant
+  - why does this comparison evaluate to false
+  - what is the idiomatic way to implement this
   # Errors and debugging
   - why does my program crash
   - fix this bug
@@ -324,6 +358,9 @@ examples:
   - build a REST service with routes for creating and deleting records
   - handle login, sessions and password hashing on the server
   - send a push notification from the app
+  - set the margin and padding of the first child with a selector
+  - force the browser to reload a cached script
+  - how do HTTPS, certificates and proxies work
   # Databases and data
   - select the rows where a column is null
   - join two tables and group by customer
@@ -342,6 +379,12 @@ examples:
   - load a dataset and normalize its features
   - read a text file line by line
   - write the output to a file
+  - query for the employees with the highest salary in each department
+  - design a schema for staff, departments, attendance and wages
+  - sum and average a column for each group of rows
+  - spreadsheet formula to look up a value in another sheet
+  - macro that copies cells between worksheets
+  - fit a regression or clustering model and tune its features
   # Shell and operations
   - list all files in a directory
   - find files larger than 100 MB
@@ -430,6 +473,15 @@ examples:
   - Given an integer n, return the number of distinct ways to reach the last step.
   - Return the minimum number of operations needed to make all elements equal.
   - Design a class that supports insert, delete and lookup in constant time.
+  - Create an Employee class with fields for name, age and salary, and a method that prints them.
+  - Use a loop to print the multiples of 7 and add up the odd numbers below 200.
+  - Build a calculator app with buttons to add, subtract, multiply and divide.
+  - Implement the Euclidean algorithm, a prime sieve and matrix multiplication.
+  - Take two numbers as input from the user and print their product.
+  - Modify the code so that it returns the square of each number.
+  - Check if a number is even using an operator or a bit mask.
+  - Given two integers a and b, output the result.
+  - Return the product of the digits of n. For example, for 24 return 8.
 
   # 语言基础
   - 写一个函数反转字符串
@@ -556,6 +608,10 @@ examples:
   - 表格导入导出的功能怎么开发
   - 模型的训练、微调和推理部署
   - 输出所有元素的全排列
+  - 安装第三方的库总是超时，怎么换源
+  - 查询每个部门得分最高的记录的语句
+  - 服务响应变慢，怎么定位性能瓶颈
+  - excel 用什么公式或函数合并单元格里的内容
   # 算法题
   - 给定一个列表，返回其中最大的元素
   - 给定一个正整数 n，返回小于 n 的所有质数组成的列表
@@ -574,3 +630,11 @@ examples:
   - 将十进制数转换成二进制表示并返回结果
   - 返回一个元组，包含整数列表中所有元素的和与积
   - 常用的加密算法和压缩算法有哪些
+  - 从键盘输入三个数，按从小到大的顺序输出
+  - 用循环打印 100 以内的素数和杨辉三角
+  - 接收一个正整数作为参数，返回它的阶乘和各位数字之和
+  - 定义一个员工类，包含姓名和年龄属性以及打印信息的方法
+  - 实现一个支持加减乘除的计算器
+  - 给你两个整数，返回它们二进制表示中 1 的个数
+  - 输入一个年份或成绩，判断后输出结果
+  - 常见的排序和查找有哪些，各自怎么实现

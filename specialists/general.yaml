@@ -57,6 +57,11 @@ examples:
   - in Chinese please
   - now say it in English
   - this is a test
+  - I enjoyed our chat, talk to you later
+  - in kilograms?
+  - and in miles per hour?
+  - what about the year before
+  - which company designed you
   # Knowledge
   - what is the capital of Peru
   - who wrote Pride and Prejudice
@@ -159,6 +164,33 @@ examples:
   - Write a dialogue between two strangers who meet while waiting for a bus.
   - Write a letter to the city council requesting more parks, and format it formally.
   - Name three elements of a successful advertising campaign and give an example of each.
+  - Identify the subject, the verb and the object in the following sentence.
+  - Sort these words into categories and arrange them in alphabetical order.
+  - Create a table that compares three kinds of pet.
+  - Generate a random name, a riddle or a question for a quiz.
+  - Develop a lesson plan for a class of 20 children.
+  - Construct an argument for or against the given claim.
+  - Find an antonym, a metaphor or a rhyme for the given word.
+  - Write a review of a concert or a play, discussing the performance.
+  - Write an announcement of our new product for customers.
+  - How can a company improve its brand, its sales and its customer loyalty?
+  - What skills make a good leader, and how do I improve my time management?
+  - Describe a method, a process or a system that people use in everyday life.
+  # Subjects that no specialist has, a few words of each
+  - animals, birds, fish, insects, whales, horses, lions, species and habitats
+  - trees, flowers, seeds, soil, forests, oceans, deserts, islands and rivers
+  - stars, galaxies, gravity, orbit, light, energy, atoms, molecules and magnets
+  - blood, brain, heart, lungs, skin, muscles, genes, hormones and bacteria
+  - cancer, diabetes, allergy, flu, surgery, vitamins, diet, pain and anxiety
+  - kings, queens, empires, battles, treaties, colonies, slavery and independence
+  - parliament, election, mayor, army, police, prison, judge, crime and citizenship
+  - religion, god, bible, church, myth, festival, Christmas and Halloween
+  - actor, singer, author, director, painter, cartoon, guitar, lyrics and dance
+  - football, basketball, baseball, tennis, golf, league, coach and stadium
+  - bread, beef, pork, salad, sauce, cake, chocolate, wine, beer and juice
+  - sofa, bed, curtains, paint, roof, garage, oven, fridge, dress and haircut
+  - America, Britain, France, Germany, India, China, Russia, Africa and Australia
+  - mother, father, grandparents, husband, baby, marriage, dating and friendship
   # Trivia, as people type it into a search box
   - who sang the theme song of that film
   - who plays the main character in the series
@@ -205,6 +237,29 @@ examples:
   - are there safety warnings for travellers to Mexico
   - it was nice talking to you
   - I would rate that essay a 2
+  - what is the speed of sound, and the boiling point of alcohol
+  - what is the main function of the senate and the supreme court
+  - what is the salary of a senator, and how much do athletes earn
+  - what is the minimum age to vote, drive or drink
+  - what does a nurse, an engineer or a product manager do
+  - what is the atomic number and mass of carbon
+  - what is copper used for
+  - what are the three states of matter
+  - what is the difference between weather and climate
+  - what is the total length and area of the Amazon
+  - what is the longest word, the smallest bird and the highest score ever
+  - which of the following is a reptile, a planet or a noun
+  - how many of the 50 states have 2 time zones
+  - how old was she when she won her first 3 medals
+  - what was life like 200 years ago
+  - where does that saying come from
+  - what class of ship was it, and who was in command
+  - who wrote the first 10 amendments to the constitution
+  - when does the series return, and who is in the cast
+  - what is the unemployment rate and how is it measured
+  - which university has the best medical program
+  - when do school classes start
+  - what is the function of the kidneys, and what does the spleen do
   # Home, devices and media
   - turn off the kitchen lights
   - set the thermostat to 70 degrees
@@ -293,6 +348,16 @@ examples:
   - how much should I save each month to buy a house
   - what is the best program for learning the piano
   - when is Easter, and how is the holiday celebrated
+  - my word processor keeps crashing when I open or save a document
+  - the TV shows an error and has no signal
+  - check the battery and free up storage on this device
+  - how do I delete my social media account and back up my photos
+  - the update failed and now my tablet will not start
+  - how do I recover a deleted message or sync my contacts
+  - my headphones will not pair and the app keeps logging me out
+  - order 3 large coffees and 2 sandwiches
+  - give this album 5 out of 6 points
+  - find films playing at the theatre tonight
   # Food, health, weather and travel
   - what will the weather be like tomorrow
   - what is the chance of rain in 2 hours
@@ -333,6 +398,14 @@ examples:
   - is it safe to travel to Egypt, and do I need vaccinations
   - what is the status of my flight and when does it land
   - give me directions to the airport
+  - I am 45 years old and 90 kg, how much should I eat and exercise
+  - my son is 3 and has had a fever for 2 days, how much medicine can I give him
+  - my cat swallowed 2 pills an hour ago, how long will it take before she gets sick
+  - I am 12 weeks pregnant and drink 2 coffees a day, how much is safe
+  - two of us are going to Japan for 10 days, how much money should we bring
+  - how much turkey do I need for 8 guests and 2 dinners
+  - when does my bus or ferry leave, and when does the plane take off
+  - can I swap cream for yogurt in this dish
   # Money, shopping and law
   - what is the balance of my checking account
   - transfer 200 dollars to my savings
@@ -394,6 +467,10 @@ examples:
   - how do I add money to my account by bank transfer
   - where is the code to confirm my top up, the app shows an error
   - what is the status of my order and my application
+  - I lent a friend 3,000 two years ago and he repaid 500, how much can I claim in court
+  - my car is 8 years old with 90,000 miles, how much is it worth
+  - I have 2 cards and missed 3 payments, how much will my credit score drop
+  - what are some ways to cut my spending and pay off debt
   # Words that specialists use, in their everyday sense
   - leave me alone
   - leave a message for the doctor
@@ -426,6 +503,14 @@ examples:
   - three cheers for the winner
   - he drove at 90 km/hr
   - who was the greatest mathematician, and was he good at math as a child
+  - what is the genetic code, the penal code or the highway code
+  - what is string theory, and what is a variable star
+  - what is the scientific method, and which methods did the Greeks use
+  - how many employees does that airline have
+  - is there heavy traffic on the way to the office
+  - I need a repairman for an appliance
+  - rewrite this title in uppercase letters
+  - a 60-year-old patient has had a cough for 3 weeks, which of the following is the diagnosis
 
   # 闲聊和追问
   - 你好
@@ -462,6 +547,9 @@ examples:
   - 具体怎么做
   - 这样可以吗
   - 那是多少
+  - 那它有多高
+  - 换成公里呢
+  - 那另一个呢
   # 知识
   - 中国的首都是哪里
   - 红楼梦的作者是谁
@@ -528,6 +616,7 @@ examples:
   - 气体受热后压强会怎样变化
   - 请给出近几年旅游行业的统计数据
   - 分析这家公司的财务状况和发展历史
+  - 重量、时间和能量的单位有哪些，分贝是什么单位
   # 写作和文字处理
   - 写一首关于春天的诗
   - 写一篇 800 字的作文，题目是我的家乡
@@ -564,6 +653,20 @@ examples:
   - 根据输入的关键词和卖点，生成一段服务介绍
   - 对以下句子进行改写，保持原来的意思
   - Please translate this passage. 把这段英文译成中文
+  - 列举这位作家的代表作，并说出各自的特点
+  - 给定一个句子，找出其中的动词和形容词
+  - 把下面的信息整理成表格或日程安排
+  - 介绍一下这项运动的比赛规则和计分方式
+  - 论文的框架和结构应该怎么安排
+  # 没有专员负责的话题
+  - 动物、植物、昆虫、鸟类、森林、海洋、沙漠和气候
+  - 宇宙、行星、引力、原子、分子、化学元素、能量和电磁
+  - 心脏、大脑、血液、皮肤、基因、疫苗、疾病和营养
+  - 朝代、皇帝、战争、革命、民族、宗教、神话和文物
+  - 政府、政策、外交、贸易、金融、市场、消费和产业
+  - 诗词、散文、绘画、书法、戏曲、舞蹈、演员和动漫
+  - 篮球、足球、游泳、跑步、健身、瑜伽、象棋和钓鱼
+  - 米饭、面条、蔬菜、水果、茶叶、家具、服装和化妆品
   # 生活
   - 明天会下雨吗，气温多少度
   - 现在几点了，今天星期几
@@ -626,6 +729,22 @@ examples:
   - 这首歌是谁唱的
   - 世界上最大的动物是什么
   - 这个字怎么读，有几画
+  - 我们 4 个人去三亚玩 6 天，预算大概要多少
+  - 宝宝 8 个月，体重 9 公斤，一天应该喝多少奶
+  - 咳嗽 5 天了，止咳药一天吃 3 次，一次吃几片
+  - 我 28 岁，身高 165，体重 70 公斤，一个月能瘦多少
+  - 90 平米两室一厅，简单装修要花多少钱
+  - 车开了 6 年 8 万公里，现在还能卖多少钱
+  - 蒸 4 只螃蟹 2 条鱼一般要几分钟
+  - 13 和 14 两款手机哪个好，价格差多少
+  - 电脑里的文件夹打不开，打印机也连接不上
+  - 手机内存不够，照片和聊天记录怎么备份
+  - 和对象吵架了，婆媳之间怎么沟通相处
+  - 手机和浏览器的缓存、历史记录怎么清理
+  - 家电怎么恢复出厂设置
+  - 上班穿什么衣服、带什么午饭好
+  - 女，30 岁，怀孕 6 周，肚子疼了 2 天，要过几天复查
+  - 孩子 3 岁，一天吐了 4 次，要吃多少药
   # 与劳动无关的法律问题
   - 想离婚对方不同意，孩子和财产怎么分
   - 婚前买的房子算夫妻共同财产吗，彩礼能要回来吗
@@ -678,3 +797,16 @@ examples:
   - 被人骗进了传销组织怎么办
   - 车祸的误工费和护理费由谁承担
   - 自己的作品可以申请版权吗
+  - 我借给亲戚 6 万，3 年只还了 1 万，现在能要回多少
+  - 订婚给了 12 万彩礼和 3 样首饰，半年就分手，可以退多少
+  - 车被撞了，修车花了 9000，对方只出 2000，应该赔我多少
+  - 偷了 3 辆电动车，价值 7000 元，要关多长时间
+  - 贷款 2 万，到手 1 万 6，逾期 3 个月，我到底该还多少
+  - 房租每月 2000，提前 4 个月退租，房东能扣多少
+  - 把人打伤住院 10 天，花了 8000，私了要给多少
+  - 父母留下 1 套房和 30 万存款，兄妹 3 人每人能分几成
+  - 装修公司和搬家公司收了钱不办事，可以要求退款吗
+  - 培训机构关门了，交的学费还能退吗
+  - 快递公司弄坏了东西，保险公司也不肯赔
+  - 在商场或饭店里摔倒，老板有没有责任
+  - 过失致人重伤，判决前赔了钱会从轻吗

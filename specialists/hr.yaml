@@ -16,11 +16,15 @@ triggers: [
   holiday allowance, in lieu, comp time, comp off, overtime pay, paid overtime, unpaid overtime,
   timesheet, time sheet, timecard, flextime, flexitime, flexible working, remote work policy, wfh,
   attendance policy, shift allowance, shift differential, maternity, parental policy, today off,
-  tomorrow off, week off, take leave, on leave, jury duty,
+  tomorrow off, week off, take leave, on leave, jury duty, half day leave, leave accrual,
+  accrued leave, unused leave, unused holiday, unused vacation, holiday request, holiday days,
+  days of holiday, paid time, forgot to clock, shift swap, my shift, remote policy, cut my hours,
+  jury service, vacation approval, vacation approved, taken off work, my attendance, office timings,
   请假, 请个假, 几天假, 两天假, 天的假, 半天假, 请一天, 年假, 年休假, 病假, 请事假, 产假, 婚假,
   丧假, 育儿假, 探亲假, 护理假, 哺乳假, 带薪, 调休, 销假, 假期余额, 休假申请, 休假制度, 考勤, 补卡,
   忘记打卡, 漏打卡, 旷工, 全勤, 加班费, 加班工资, 加班时间, 工时制, 弹性工作, 排班表, 要休假,
-  想休假, 申请休假, 换休, 倒休, 打卡异常, 上班打卡, 下班打卡, 迟到扣, 居家办公,
+  想休假, 申请休假, 换休, 倒休, 打卡异常, 上班打卡, 下班打卡, 迟到扣, 居家办公, 请半天, 陪产,
+  产检假, 算加班, 早退, 值班费, 夜班费, 夜班补, 出勤记录, 出勤天数,
   # Pay and expenses
   payroll, payslip, pay slip, paystub, pay stub, paycheck, paycheque, payday, pay period, pay date,
   pay raise, pay rise, pay cut, pay grade, pay band, backpay, final pay, take-home pay, gross pay,
@@ -30,10 +34,11 @@ triggers: [
   p45, p60, t4 slip, form 16, tax withholding, expense report, expense claim, expense policy,
   reimbursement, reimburse, per diem, rsu, espp, vesting schedule, salary letter, base salary,
   salary range, salary structure, christmas bonus, performance bonus, mileage rate,
-  travel allowance, housing allowance, relocation package, minimum wage,
+  travel allowance, housing allowance, relocation package, minimum wage, salary hike, wage theft,
+  final settlement, expense reimbursement, relocation allowance, overtime rate, hourly employee,
   工资, 薪资, 薪酬, 薪水, 底薪, 发薪, 加薪, 涨薪, 调薪, 降薪, 欠薪, 讨薪, 十三薪, 年终奖, 绩效,
   提成, 津贴, 餐补, 住房补贴, 高温补贴, 差旅费, 报销流程, 报销单, 费用报销, 专项附加扣除, 收入证明,
-  加班补, 出差补, 出差申请, 怎么报销, 个税, 工作证明, 股权激励,
+  加班补, 出差补, 出差申请, 怎么报销, 个税, 工作证明, 股权激励, 拖欠工, 克扣, 出差标准, 过节费,
   # Insurance, pensions and benefits
   401k, 401(k), 403b, 403(b), hsa, fsa, open enrollment, cobra coverage, health plan, dental plan,
   vision plan, health benefits package, employee benefits, my benefits, insurance benefits,
@@ -61,19 +66,36 @@ triggers: [
   pay information, pay history, pay scale, personnel file, personnel record, union representative,
   union rep, shop steward, collective bargaining, employee self service, affirmative action, eeo,
   eeoc, osha, flsa, tupe, performance goal, performance evaluation, performance rating,
-  performance management, direct report, workplace discrimination,
+  performance management, direct report, workplace discrimination, written warning, verbal warning,
+  sack me, got sacked, fire me, was fired, self evaluation, self appraisal, org chart,
+  hostile work environment, statutory redundancy, my boss owes, experience letter,
+  hr business partner, employee loan, staff discount,
   人力资源, 人事部, 员工手册, 劳动合同, 用工合同, 劳动法, 劳动关系, 劳动仲裁, 劳动争议, 劳动纠纷,
   劳动局, 劳动监察, 劳动者, 用人单位, 入职, 试用期, 转正, 调岗, 转岗, 待岗, 离职, 辞职, 辞工, 辞退,
-  解雇, 被开除, 裁员, 经济补偿金, 竞业, 在职证明, 三方协议, 农民工, 包工头, 工钱, 暑假工, 寒假工,
-  临时工, 学徒工, 特殊工种, 提前退休, 因工受伤, 因工死亡, 因工负伤, 工亡, 生育险, 无固定期限, 劳务,
+  解雇, 被开除, 裁员, 经济补偿金, 竞业, 在职证明, 三方协议, 农民工, 工钱, 暑假工, 寒假工, 临时工,
+  学徒工, 特殊工种, 提前退休, 因工受伤, 因工死亡, 因工负伤, 工亡, 生育险, 无固定期限, 劳务,
   人事档案, 工牌, 工号, 续签合同, 职级, 双薪, 年底奖金, 保密协议, 背景调查, 返聘, 参保, 法定假,
-  上班时间,
+  上班时间, 降职, 劝退, 员工宿舍, 用工单位, 不续签, 找hr, 问hr, 联系hr, hr的, 把我开除, 工头,
+  工地干活, 工地上干, 脱岗, 上夜班, 劳动能力, 劳动报酬, 停职,
 ]
+
+# Words of working life.
+hints:
+  - |
+    (?x) \b (?: employer | salary | wages | overtime | (?:my|our)\s(?:boss|manager|vacation|job)
+      | at\swork | co-?worker | colleague | staff | supervisor | workplace | resign | hr\b
+      | attendance | enroll | referral | appraisal | probation | reimburs | (?:our|company)\spolicy )
+  - '员工|职工|工人|工地|厂里|打工|加班|开除|月薪|岗位|休假|奖金|出差|报销|考核|晋升'
 
 not_for: [
   payday loan, time off season, paternity test,
   生产假, 转正方, 请假设, 请假装, 请假扮, 请假定, 请假想, 成绩效, 进入职场, 离婚, 抚养费,
 ]
+
+# A program or a query about staff is Code's.
+not_for_patterns:
+  - '```|sql (?:query|statement|语句)|database (?:to|for|schema|table)|write an? (?:\w{1,12} )?(?:function|program|query)\b'
+  - '写[^，。]{0,8}(?:程序|代码|个函数|sql)|数据库表'
 
 examples:
   # Leave
@@ -103,6 +125,11 @@ examples:
   - what is the rule on taking leave during probation
   - what types of leave are employees entitled to
   - can I buy, sell or cash out extra leave
+  - I feel unwell and will not be in this morning
+  - can I take half a day or leave early tomorrow
+  - I joined in June and get 24 days a year, how much leave have I accrued
+  - how much notice do I need to give before booking 2 weeks of holiday
+  - I work 4 days a week, how is my holiday pro-rated
   # Hours and attendance
   - what are our working hours
   - can I work from home two days a week
@@ -143,6 +170,9 @@ examples:
   - how are salaries, increments and allowances decided
   - can I get an advance or a loan from the company
   - my tax code at work looks wrong
+  - my boss owes me 2,500 for the last 6 weeks and has not paid
+  - I worked 50 hours and was only paid for 38, how much am I owed
+  - they took 150 out of my pay for a till shortage, is that allowed
   # Benefits
   - what benefits do employees get
   - what does my health insurance cover
@@ -215,6 +245,10 @@ examples:
   - leave and vacation
   - my manager
   - workplace rules
+  - I was let go after 9 years with 1 week of pay, how much should I get
+  - they reduced me from 5 shifts to 2 after I said I was pregnant
+  - may staff accept presents or hospitality from suppliers and vendors
+  - how do I request an ergonomic chair or desk at the office
   # Policies, as a staff FAQ asks about them
   - what is the policy on personal calls and internet use at work
   - what is the travel and expenses policy
@@ -315,6 +349,9 @@ examples:
   - what are the stages of the yearly performance cycle
   - where are the benefits and tax forms, and when is the deadline to hand them in
   - where can I view my pay details
+  - what is the policy on flights, hotels and meals when travelling for work
+  - is there a reward for a referral
+  - how do I enroll in the dental or vision plan
 
   # 休假和考勤
   - 我想休假
@@ -410,6 +447,13 @@ examples:
   - 员工
   - 公司规定
   - 公司有班车、食堂和宿舍吗
+  - 我在公司做了 6 年，每月 5000，被老板赶走了，可以拿多少钱
+  - 我在店里上了 20 天班，说好 3500 一个月，只给了 800，还能要多少
+  - 厂里 3 个月没发钱，一共欠我 15000，该找哪个部门
+  - 公司出钱培训，约定干满 5 年，我 2 年就走要退多少
+  - 在车间干活断了 1 根手指，住院 15 天，老板应该给多少
+  - 当保安 2 年，值班时生病去世，单位该给家属多少钱
+  - 骑手、司机和保洁与平台或单位之间算不算雇佣
   # 日常制度问答
   - 我的假还剩多少，在哪里查
   - 孩子生病了需要照顾，能休几天
@@ -466,3 +510,5 @@ examples:
   - 上班
   - 招聘
   - 单位和职工
+  - 今天不舒服，想在家休息一天，不去公司了
+  - 下午有事，能提前两小时走吗

@@ -5,21 +5,20 @@ description: Arithmetic, algebra, geometry, calculus and other mathematics
 triggers: [
   # Arithmetic and numbers
   math problem, math question, math homework, word problem, mental math, square root, cube root,
-  sqrt, divided by, multiplied by, long division, multiplication, subtraction, subtract, divisible,
-  divisor, quotient, numerator, denominator, improper fraction, mixed number, lowest terms,
-  repeating decimal, factorial, prime number, prime factor, factorize, factorise, factorization,
-  common multiple, common factor, gcd, lcm, perfect square, positive integer, consecutive integers,
-  whole number, natural number, real number, rational number, irrational number, complex number,
-  two-digit number, three-digit number, absolute value, scientific notation, significant figures,
-  nearest tenth, nearest hundredth, to the power of, exponent, logarithm, natural log, modulo,
-  number theory, decimal point, place value, units digit, odd number, even number, reciprocal of,
-  simple interest, compound interest, cost price, times table,
+  sqrt, divided by, multiplied by, long division, quotient, numerator, denominator,
+  improper fraction, mixed number, lowest terms, repeating decimal, factorize, factorise,
+  factorization, common multiple, common factor, consecutive integers, real number, rational number,
+  irrational number, complex number, two-digit number, three-digit number, scientific notation,
+  significant figures, nearest tenth, nearest hundredth, to the power of, exponent, logarithm,
+  natural log, number theory, place value, units digit, reciprocal of, simple interest,
+  compound interest, cost price, times table, order of operations, pemdas, bodmas, composite number,
+  ones digit, tens digit, nearest whole, nearest hundred, nearest thousand, maths problem,
+  maths question, olympiad problem,
   数学题, 应用题, 算术, 口算题, 竖式, 算式, 简便计算, 简便运算, 四则运算, 等于几, 乘以, 被除数,
-  的除数, 余数, 整除, 乘积, 加减法, 减法, 乘法, 乘除法, 平方根, 立方根, 根号, 阶乘, 质数, 素数,
-  是合数, 因数, 公约数, 公倍数, 奇数, 偶数, 自然数, 正整数, 有理数, 无理数, 绝对值, 相反数, 两位数,
-  三位数, 四位数, 真分数, 假分数, 带分数, 最简分数, 分母, 循环小数, 四舍五入, 科学记数法, 几分之几,
-  百分之几, 鸡兔同笼, 奥数, 小数点, 百分数, 倍数, 个位数, 十位数, 为实数, 实数根, 正实数, 整式,
-  分式, 根式, 等式, 最小正周期,
+  的除数, 加减法, 乘除法, 平方根, 立方根, 根号, 是合数, 有理数, 无理数, 绝对值, 相反数, 两位数,
+  三位数, 四位数, 真分数, 假分数, 带分数, 最简分数, 分母, 循环小数, 科学记数法, 几分之几, 百分之几,
+  鸡兔同笼, 奥数, 百分数, 个位数, 十位数, 为实数, 实数根, 正实数, 整式, 分式, 根式, 等式,
+  最小正周期, 约分, 通分, 的倒数是, 化成小数, 化成分数, 最简比, 比例尺, 找规律, 脱式,
   # Algebra and analysis
   solve for x, quadratic, linear equation, differential equation, simultaneous equations,
   system of equations, solve the equation, polynomial, binomial, trinomial, discriminant, asymptote,
@@ -29,16 +28,20 @@ triggers: [
   partial derivative, antiderivative, integral of, definite integral, indefinite integral,
   double integral, integration by parts, chain rule, eigenvalue, eigenvector, dot product,
   cross product, vector space, linearly independent, inverse matrix, orthogonal, abelian,
-  isomorphic, homomorphism, bijection, injective, surjective, theorem, lemma, proof by induction,
-  algebra, algebraic, calculus, precalculus, arithmetic, coefficient of x, local maximum,
-  local minimum, inflection point, tangent line, matrix determinant, identity matrix,
-  topological space, metric space,
+  isomorphic, homomorphism, bijection, injective, surjective, lemma, proof by induction, algebra,
+  algebraic, calculus, precalculus, arithmetic, coefficient of x, local maximum, local minimum,
+  inflection point, tangent line, matrix determinant, identity matrix, topological space,
+  metric space, subgroup, cyclic group, quotient ring, galois, hausdorff, homeomorphic, riemann,
+  lebesgue, cauchy, hilbert space, banach, differentiable, integrable, uniformly continuous,
+  supremum, infimum, linear map, linear transformation, diagonalizable, jacobian,
+  monotonic function, diophantine, pigeonhole, countably, l'hopital, completing the square,
   方程, 不等式, 多项式, 单项式, 二项式, 线性代数, 代数式, 因式, 化简, 未知数, 判别式, 一次函数,
   二次函数, 反比例, 正比例, 指数函数, 对数函数, 幂函数, 三角函数, 奇函数, 偶函数, 反函数, 已知函数,
   定义域, 值域, 单调递增, 单调递减, 取值范围, 的解集, 数列, 通项公式, 的导数, 偏导数, 阶导数,
   导函数, 求导, 微积分, 定积分, 重积分, 求极限, 泰勒展开, 傅里叶, 拉格朗日, 行列式, 特征值,
-  特征向量, 逆矩阵, 定理, 数轴, 的极限是, 函数极限, 求积分, 无穷小, 幂级数, 敛散, 解析式, 矩阵的,
-  线性无关,
+  特征向量, 逆矩阵, 数轴, 的极限是, 函数极限, 求积分, 无穷小, 幂级数, 敛散, 解析式, 矩阵的,
+  线性无关, 奇偶性, 单调性, 单调区间, 增函数, 减函数, 极值, 真子集, 充要条件, 必要不充分,
+  充分不必要, 程序框图, 虚部, 共轭, 线性相关, 线性变换, 可导, 洛必达, 柯西, 数学归纳法,
   # Geometry, probability and statistics
   hypotenuse, pythagorean, isosceles, equilateral, right triangle, parallelogram, trapezoid,
   trapezium, rhombus, quadrilateral, polygon, perpendicular, bisector, congruent, interior angle,
@@ -48,12 +51,22 @@ triggers: [
   expected value, confidence interval, p-value, z-score, null hypothesis, combinatorics,
   permutations and combinations, geometry, equiangular, collinear, inscribed, octagon, hexagon,
   tetrahedron, find the median, find the area, find the probability, equivalent fraction,
-  equivalent ratio,
+  equivalent ratio, circumcircle, incircle, orthocenter, supplementary angle, complementary angle,
+  acute angle, obtuse angle, polyhedron, fair coin, fair die, fair dice, central limit,
   三角形, 四边形, 多边形, 长方形, 正方形, 梯形, 菱形, 扇形, 长方体, 正方体, 圆柱, 圆锥, 抛物线,
   双曲线, 离心率, 周长, 边长, 棱长, 表面积, 内角, 圆心角, 对角线, 平分线, 勾股, 正弦, 余弦, 斜率,
   圆周率, 的概率是, 的概率为, 排列组合, 平均数, 中位数, 方差, 标准差, 正态分布, 随机变量, 置信区间,
   几何题, 平面几何, 立体几何, 解析几何, 圆的面积, 面积公式, 体积公式, 内切圆, 外接圆, 四面体, 棱锥,
-  棱柱, 线段, 直角坐标, 数学期望, 的众数,
+  棱柱, 线段, 直角坐标, 数学期望, 的众数, 切线方程, 渐近线, 二面角, 垂直平分, 二项分布, 分布列,
+]
+
+# Programming exercises use these words too, so they weigh less than triggers.
+skills: [
+  subtract, multiplication, subtraction, divisible, divisor, factorial, prime number, prime factor,
+  gcd, lcm, perfect square, positive integer, odd number, even number, modulo, natural number,
+  whole number, absolute value, decimal point, theorem,
+  余数, 整除, 乘积, 减法, 乘法, 阶乘, 质数, 素数, 因数, 公约数, 公倍数, 奇数, 偶数, 自然数, 正整数,
+  倍数, 小数点, 四舍五入, 定理,
 ]
 
 patterns:
@@ -70,27 +83,40 @@ patterns:
   - '(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|teen|ty|hundred|thousand) (?:plus|minus|times|percent of) (?:\d|one|two|th[ir]|four|fort|fi[fv]|six|seven|eight|nine|ten|eleven|twe)[a-z]{0,8}'
   - '[一二三四五六七八九十百千万](?:(?:加上?|减去?|乘|除以?)[一二两三四五六七八九十百千万]{1,8}(?:等于|是|得|$)|次方(?![案式法])|的[平立]方(?![米公]))|除以[\d一二三四五六七八九十]'
   # Algebra and LaTeX
-  - '[\dxyz)] ?[-+] ?\d{0,6}[a-z]?\)? ?[=<>] ?-?\d|\d[xyz] ?[-+=] ?\d|[a-z)]\^[\d{(n]|[fg]\(x\)|y ?= ?-?\d{0,6}x'
+  - |
+    (?sx) \A (?= [^-+=^(]*+ . )  # a quick way out for a query with no sign
+    .*? (?P<evidence> [\dxyz)] \s? [-+] \s? \d{0,6} [a-z]? \)? \s? [=<>] \s? -?\d
+        | \d[xyz] \s? [-+=] \s? \d | [a-z)] \^ [\d{(n] | [fg]\(x\) | y \s? = \s? -? \d{0,6} x )
   - '\\(?:d?frac|binom|mathbb|infty|text\{|%|theta|alpha|begin\{|sqrt|times|div|cdots?|ldots|left|angle|triangle|overline|pi|sum|int|lim|[lg]eq|sin|cos|log|circ)'
   - '\$(?:[a-z]{1,3}|\d{1,9})\$|= ?\?|(?:sin|cos|tan)(?<![a-z]{4})(?:\(?[\dθ]|[ (]x\b)'
-  # Two quantities, then a question about a third. (?>…) never backtracks, which keeps it linear.
+  # Two quantities, then a question about a third, in a story that is not the asker's own.
+  # (?>…) never backtracks, which keeps it linear.
   - |
-    (?sx) \A
-    (?> .{0,600}? (?: \d++ (?!g) | \b (?: two | three | four | five | six | seven | eight | nine
+    (?sx) \A (?= [^a-z]*+ . ) (?! (?:i|my|we)\b | .{0,600}\s(?:i|my|we|us)\b )
+    (?> .{0,600}? (?: \d (?<!\d\d) (?! (?<=in\s[12])\d{3}\b ) \d*+ (?!g|-year)
+        | \b (?: two | three | four | five | six | seven | eight | nine
         | ten | twelve | twenty | twice | half | dozen | double | triples? | each | every ) \b ) ){2}
     (?> .{0,600}? (?P<evidence>
         how\s (?: many | much | old | far | fast | tall | long\s (?:will|would|did|does) )
         | what (?:\sis|'s|\swas|\swill\sbe) \s (?:the|his|her|their) \s
           (?: total | sum | average | value | ratio | probability | difference )
         | what\s (?: percent | fraction | time\s (?:did|does|should|will) \s (?:he|she|they) )
-        | which\sof\sthe\sfollowing | calculate | find\sthe\s (?:total|number|value|sum) ) )
+        | calculate | find\sthe\s (?:total|number|value|sum) ) )
   - |
-    (?sx) \A
+    (?sx) \A (?= [^多几求算(]{0,900}+ . )
+    (?! .{0,300}? (?: 我(?![国校市省]) | 本人 | 老板 | 房东 | 父母 | 孩子 | 宝宝 | 医生 | 住院
+        | 怀孕 | 大概 | 一般 | 哪个好 | 能[要卖分退扣拿] | [药偷罚婚] ) )
     (?> .{0,300}? (?: (?<!\d) (?!\d{4}年) \d[\d.]*+ (?![月日号g])
         | [两三四五六七八九十][个只本人天次条张块辆支周分] | 一半 | 倍 | 平均 | 每 ) ){2}
     (?> .{0,300}? (?P<evidence>
         多少 | 多[大长远高重] | [,。]求(?![助解教]) | 请计算 | \([ ~]{0,12}\)
         | 几 (?<![了好这十于]几) (?![乎率]|[年天][了前后]) \w? ) )
+
+# People ask about their own doses, damages and budgets in the same shape, so there it is
+# only a hint. So are the words that follow it.
+hints:
+  - '(?s)\A(?>\D{0,600}+\d++){2}.{0,600}?(?:how (?:many|much|old|far|long)|which of|多少|几(?![乎率]))'
+  - 'equation|integer|fraction|percentage|ratio\b|probability|triangle|divide|multipl[yi]|整数|实数|概率|之和|向量|半径'
 
 # Legal questions are full of amounts and end in "how much", too.
 not_for: [
@@ -99,6 +125,12 @@ not_for: [
   合法, 违法, 犯法, 欠条, 借条, 交警, 伤残, 工伤, 几级, 辞退, 补偿, 仲裁, 怎么办, 方程式赛车,
   一级方程式,
 ]
+
+# Code is Code's, whatever it computes.
+not_for_patterns:
+  - '```|printf?\(|console\.log|def \w{1,40}\(|; ?i\+\+|int [a-z]{1,9} ?='
+  - '(?:write|create|implement) (?:me )?an? (?:[\w+#-]{1,20} ){0,2}(?:function (?:to|that|which)|program|script|method|class|loop|query)\b|(?:in|using|with) (?:python|java|c\+\+|c#|sql)'
+  - '编程(?:实现|求|计算|输出|解)|写[^，。]{0,8}(?:程序(?!框)|代码|脚本|个函数)|给定[^，。]{0,20}(?:数组|字符串|列表)|用 ?(?:python|java|c\+\+|c ?语言|js|sql|递归)'
 
 examples:
   # Spoken arithmetic
@@ -142,6 +174,14 @@ examples:
   - what is the total of 12, 30 and 58
   - what is a dozen times five
   - put these fractions and decimals in ascending order
+  - what number is 15 more than 38
+  - what comes next in the pattern 3, 7, 15, 31
+  - order these numbers from least to greatest
+  - write four hundred and six in digits
+  - how many quarters make three and a half
+  - increase 250 by 12 percent
+  - what is 7 lots of 13
+  - estimate the answer by rounding to the nearest ten
   # Word problems
   - Nora has 14 marbles and gives 5 to her brother. How many does she have left?
   - A baker sells muffins for $3 each. How much does he earn if he sells 48 of them?
@@ -181,6 +221,43 @@ examples:
   - Three bells ring every 4, 6 and 10 seconds. When do they next ring together?
   - If the price rises by 10% and sales fall by 20%, by what percent does revenue change?
   - Which ratio is equivalent to 4:6? Choose the correct answer.
+  - Ben had 52 stamps. He gave 18 to Joy and bought 9 more. How many stamps does Ben have now?
+  - There are 9 roses in the vase. Sara put 6 more in. How many roses are there in all?
+  - Maya picked 31 pears and Tim picked 14. How many more pears did Maya pick than Tim?
+  - I bought 4 pens at $1.25 each and paid with a $10 bill. How much change should I get?
+  - We have 96 cookies and put 8 in each bag. How many bags can we fill?
+  - A school orders 15 buses with 42 seats each. If 590 children go on the trip, how many seats are empty?
+  - Her wage went up from $12 to $15 an hour. By what percent did it increase?
+  - A salesman is paid a base salary of $900 plus a 4% commission. How much does he earn on sales of $7,000?
+  - An employee works 45 hours and gets double pay for each hour of overtime over 40. What does she earn that week?
+  - Raj saves a fifth of his monthly income and spends the remaining 3,200. What is his salary?
+  - A manager splits a $6,000 bonus among three workers in the ratio 1:2:3. How much does each get?
+  - Jo runs 3 miles a day on weekdays and twice as far on Saturday. How many miles does she run per week?
+  - A concert lasts 2 hours, including two breaks of 10 minutes. How many minutes of music are there?
+  - A computer downloads a 600 MB file at 4 MB per second. How long does the program take to finish?
+  - A machine makes 240 parts in 8 minutes. At this rate, how many will it make in an hour?
+  - A cake needs 3 cups of sugar for 12 servings. How many cups are needed for 20?
+  - Each of her 4 dogs eats 2 pounds of food a day. How many days will a 56-pound bag last?
+  - A patient takes two 5 mg pills three times a day. How many milligrams is that in total over 2 weeks?
+  - Adult tickets cost $9 and child tickets $4. A family paid $35 for 5 tickets. How many were adults?
+  - A hotel charges $110 per night plus 10% tax. What is the total cost of a 3-night stay?
+  - He borrows $1,200 and repays it in equal monthly installments of $75. How much does he still owe after a year?
+  - A team won 18 of its 30 games and scored 4 points for each win. What percentage did it lose?
+  - A town of 8,000 people grows by 5% a year. What will its population be in 3 years?
+  - A garden is 12 m long and half as wide. How many meters of fence does she need to go around it?
+  - A car uses 6 liters of fuel per 100 km. How far can it drive on the 45 liters remaining in the tank?
+  - Eli spends 20 minutes on each of 6 chores and the rest of his 3 hours playing. How much time is left?
+  - A pole casts a 12 foot shadow while a 5 foot boy casts a 3 foot one. How tall is the pole?
+  - A jar holds 30 coins, all dimes and quarters, worth $5.10. Find the number of each.
+  - Zoe collected 3 times as many cans as Max, who collected 5 fewer than Ali. How many did they collect altogether?
+  - A club has 60 members. 35 play tennis, 28 play golf and 10 play both. How many play neither?
+  - I use 3 cups of rice for 4 people. How many cups do I need for 10?
+  - We walked 12 km in 3 hours. How far would we get in 7 hours at the same pace?
+  - If I save $25 a week, how many weeks will it take me to reach $400?
+  - My brother is 4 years older than me and our ages add up to 26. How old am I?
+  - I have 48 sweets and share them among my 6 friends. How many does each of us get?
+  - The ratio of their ages is 2:5, and after 8 years it will be 1:2. Their present ages are
+  - how do I calculate a percentage change
   # School algebra and geometry
   - solve this equation
   - simplify the expression
@@ -237,6 +314,18 @@ examples:
   - compute the remainder
   - determine all integers that satisfy the condition
   - what is the largest possible value
+  - let a, b and c be real numbers such that their product is 1, and prove the inequality
+  - find all pairs of integers x and y for which the expression is a square
+  - is every closed and bounded set compact
+  - why is every field a ring, and what is an ideal
+  - give a counterexample to this statement about continuous functions
+  - what is the intuition behind the definition of a limit
+  - is this function even, odd, increasing or one-to-one
+  - what is the kernel and image of this linear operator
+  - how many edges does a complete graph on n vertices have
+  - find the expectation and distribution of the sum of independent variables
+  - how do I test whether two sample means differ significantly
+  - suppose that 3y - 12 = 0, and let z be twice y
 
   # 口算
   - 三加五等于多少
@@ -292,6 +381,28 @@ examples:
   - 剩下的正好是用去的 2 倍，原来一共有多少？
   - 用分层抽样的方法抽取样本，估计总体的频率
   - 请解答这道数学问题
+  - 我有 30 元，买文具用去 12 元，又买了 2 本练习本，还剩多少元？
+  - 妈妈买了 3 千克梨，每千克 6 元，付出 50 元，应找回多少元？
+  - 树上有 18 只鸟，飞走了 7 只，又飞来 5 只，现在有几只？
+  - 同学们做了 46 朵红花，黄花比红花多 9 朵，两种花一共多少朵？
+  - 服装厂要加工 900 套衣服，已经做了 5 天，每天做 60 套，余下的 8 天完成，平均每天做多少套？
+  - 某公司有职工 300 人，其中技术人员占 40%，比管理人员多多少人？
+  - 一个车间 12 名工人 4 天生产 960 个零件，每人每天生产多少个？
+  - 李叔叔月收入 6500 元，超过 5000 元的部分按 3% 纳税，他应缴税多少元？
+  - 甲、乙两人合做一批活，共得工钱 1800 元，按 4 比 5 分配，甲分得多少元？
+  - 老板以每箱 40 元购进 50 箱饮料，以每箱 55 元售出，可获利多少元？
+  - 仓库有货物 120 吨，第一次运走 1/4，第二次运走 30%，还剩多少吨？
+  - 一块地 6 公顷，共收小麦 42 吨，平均每公顷收多少吨？
+  - 师生 186 人去春游，每辆车限乘 45 人，至少要租几辆车？
+  - 门票成人每张 40 元，儿童半价，2 个大人带 3 个孩子共需多少元？
+  - 约翰有 24 张卡片，他给了妹妹一半，又买了 5 张。他现在有多少张？
+  - 她每天跑 3 英里，周末跑的是平时的两倍。她一周总共跑多少英里？
+  - 一桶油连桶重 18 千克，用去一半后连桶重 10 千克，桶重多少千克？
+  - 小丽从家到学校每分钟走 65 米，12 分钟到达，她家离学校有多远？
+  - 一个水池长 8 米，宽 5 米，深 2 米，能装水多少立方米？
+  - 三次考试的平均分是 88 分，前两次是 85 分和 90 分，第三次得了多少分？
+  - 我们班有 50 人，今天缺勤 2 人，出勤率是多少？
+  - 一件商品先提价 10%，再降价 10%，现价与原价相比怎样？
   # 代数、几何和高等数学
   - 求 x 的值
   - 已知 a、b 为实数且满足条件，则 ab 的最大值为
@@ -323,3 +434,8 @@ examples:
   - 面积和体积
   - 分数和小数
   - 向量和矩阵
+  - 怎么判断函数的周期性和连续性
+  - 函数在某一点是否有极限，图像经过第几象限
+  - 若命题为真，求实数 m 的范围
+  - 证明这个群的子群是正规的
+  - 已知点 P 在圆上，则下列结论成立的是

@@ -138,16 +138,15 @@ def _wording(each: Written) -> Iterator[Finding]:
 
 def _patterns(each: Written) -> Iterator[Finding]:
     keys = ("patterns", "hints", "not_for_patterns")
-    for key, text in ((key, text) for key in keys for text in getattr(each.route, key)):
+    written = [(key, text) for key in keys for text in getattr(each.route, key)]
+    for key, text in written:
         if (verdict := exponential(text)) != "no":
             message = (
                 f"The pattern '{text}' {'can' if verdict == 'yes' else 'may'} take exponential "
                 "time. A repeated group must read any text in one way only: drop the inner "
                 "repeat, or make it possessive, as in (a++)+."
             )
-            yield each.finding(
-                "error" if verdict == "yes" else "warning", key, text, message
-            )
+            yield each.finding("error" if verdict == "yes" else "warning", key, text, message)
         elif "\b" in text:
             message = "This pattern holds a backspace. Use 'single quotes', or write \\\\b."
             yield each.finding("warning", key, text, message)

@@ -17,6 +17,7 @@ EXPECTED = {
         "二十五乘四",
         "Solve 2x + 3 = 11",
         "Ida had 26 stickers and lost 14. How many are left?",
+        "I had 26 stickers and gave 14 to my brother. How many do I have left?",
         "小明有5个苹果，又买了3个，现在有几个",
     ],
     "code": [
@@ -29,6 +30,10 @@ EXPECTED = {
         "delete every file older than a week in this folder",
         "删除以下数组中的重复元素",
         "KeyError when I call config.get(name)",
+        "why does this fail?\n```\nsalary = 12 * 7 + 5\n```",
+        "for (int i = 0; i < 10; i++) { total += 2 * 3; }",
+        "write a function that computes the square root of 2^10",
+        "写一个程序计算员工的工资",
     ],
     "hr": [
         "我想请假",
@@ -51,6 +56,8 @@ EXPECTED = {
         "call 555-0100",
         "555-0100",
         "is it open 24/7",
+        "I am 52 and have had a fever for 4 days, how much aspirin is safe?",
+        "我借给朋友3万，他还了1万，我还能要回多少",
         # A specialist's word in its everyday sense.
         "leave me alone",
         "what is the dress code at a wedding",
@@ -63,6 +70,8 @@ EXPECTED = {
         "tell me a joke",
         "make it shorter",
         "再短一点",
+        "in metres per second?",
+        "那长城有多长",
         "the second one",
         "2",
         "4 days",

@@ -163,3 +163,15 @@ print("numpy" in sys.modules)
     cold, other, warm = run("a", "1", "1"), run("b", "-1", "2"), run("a", "-1", "3")
     assert cold[0] == other[0] == warm[0]
     assert (cold[1], warm[1]) == ("True", "False")
+
+
+def test_a_hint_strengthens_the_examples_but_yields_to_counter_examples(tmp_path):
+    shop = {"name": "shop", "examples": ["where is my parcel", "my parcel is late"]}
+    plain, hinted = (
+        Router({"routes": [route], "abstain": ["the weather forecast"]}, cache=tmp_path)
+        for route in (shop, {**shop, "hints": r"\d{6}"})
+    )
+    before, after = (each.find("parcel 123456").ranked[0] for each in (plain, hinted))
+    assert before.score < after.score < 30
+    assert hinted.find("parcel 12") == plain.find("parcel 12")
+    assert hinted.find("dial 123456 for the weather forecast").abstained

@@ -20,6 +20,20 @@ def test_triggers_stay_the_text_that_was_typed(read):
     assert Router(table).find("I got a 401").hit.name == "Odd"
 
 
+@pytest.mark.parametrize("key", ["triggers", "skills", "not_for"])
+@pytest.mark.parametrize(
+    ("typed", "phrases"),
+    [
+        ("[租约，房东]", ("租约", "房东")),
+        ("[租约、房东、, 押金]", ("租约", "房东", "押金")),
+        ("lease, the landlord", ("lease", "the landlord")),
+        ("1,000 club; 401, 403", ("1,000 club", "401", "403")),
+    ],
+)
+def test_a_list_typed_as_one_item_is_split(read, key, typed, phrases):
+    assert getattr(read(f"- name: a\n  {key}: {typed}").routes[0], key) == phrases
+
+
 def test_a_bare_list_is_a_table(read):
     table = read("- name: a\n- name: b")
     assert [route.name for route in table.routes] == ["a", "b"]
@@ -40,6 +54,7 @@ def test_general_gives_counter_examples_and_is_no_candidate(read):
         ("- name: a\n- name: a", r"yaml:2: Duplicate route name"),
         ("- name: a\n  patterns:\n  - ok\n  - '('", r"yaml:4: The pattern '\(' is not a valid"),
         ("- name: a\n  patterns: ['a{99999999999}']", r"yaml:2: The pattern"),
+        ("- name: a\n  hints: '('", r"yaml:2: The pattern"),
         ("- triggers: [x]", r"yaml:1: 'name' is missing"),
         ("- name: ' '", r"yaml:1: A route's name"),
         (f"- name: a\n  triggers: [{'x' * 2001}]", r"yaml:2: .*limit of 2,000"),

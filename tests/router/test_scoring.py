@@ -86,6 +86,20 @@ def test_a_shared_strong_word_fails_the_confidence_gate():
     assert decision.ranked[0].score == decision.ranked[1].score < 34
 
 
+@pytest.mark.parametrize(("holders", "others"), [(2, 0), (2, 1), (3, 0), (2, 500), (50, 0)])
+def test_a_shared_trigger_is_a_close_call_in_a_table_of_any_size(holders, others):
+    sharing = [{"name": f"s{n}x", "triggers": ["scrape"]} for n in range(holders)]
+    decision = router(*sharing, *({"name": f"o{n}x"} for n in range(others))).find("scrape")
+    assert "confidence gate" in decision.reason
+    assert "score gate" not in decision.reason
+
+
+def test_a_pattern_can_rule_a_route_out():
+    table = router({**CRAWLER, "not_for_patterns": [r"#\d+"]})
+    assert table.find("scrape page 12").hit.name == "crawler"
+    assert table.find("scrape ticket #12").ranked == ()
+
+
 def test_gates_change_the_verdict_and_not_the_candidates():
     usual, strict = router(CRAWLER), router(CRAWLER, gates={"score": 35})
     assert strict.find("scrape").abstained

@@ -29,7 +29,6 @@ routes:
 def test_each_finding_has_its_severity_and_line(tmp_path):
     (path := tmp_path / "routes.yaml").write_text(ROUTES, encoding="utf-8")
     expected = [
-        ("warning", 6, "counts as one phrase"),
         ("warning", 7, "has no words"),
         ("warning", 11, "shared by fruit, baking"),
         ("warning", 12, "contains 'apple'"),
@@ -42,6 +41,12 @@ def test_each_finding_has_its_severity_and_line(tmp_path):
     for finding, (severity, line, words) in zip(lint(path), expected, strict=True):
         assert (finding.severity, finding.where) == (severity, f"{path}:{line}")
         assert words in finding.message
+
+
+def test_a_phrase_inside_a_typed_list_has_the_line_of_its_item(tmp_path):
+    text = "- {name: a, triggers: 房东}\n- name: b\n  triggers:\n  - x, y\n  - 租约、房东\n"
+    (path := tmp_path / "routes.yaml").write_text(text, encoding="utf-8")
+    assert [finding.where for finding in lint(path)] == [f"{path}:5"]
 
 
 def test_schema_errors_are_fatal_and_all_listed(tmp_path):
