@@ -9,7 +9,7 @@ from pathlib import Path
 
 from router.weights import Weights
 
-FORMAT = 6  # raise it with any change to the analyser, the features or the fit
+FORMAT = 7  # raise it with any change to the analyser, the features or the fit
 KEPT = 12  # files; those used longest ago go first
 LOCK_WAIT = 120  # seconds; after that, fit without waiting for the other process
 

@@ -45,8 +45,11 @@ class Examples:
         """The scores of the `wanted` routes, and of the best that are not ruled out."""
         margins = list(self._margins(query))
         against = margins.pop()  # the counter-examples' column
-        for name in self._column.keys() & ruled_out:
-            margins[self._column[name]] = 0  # the lowest there is, since margins start from ZERO
+        for name in ruled_out:
+            if name in self._column:
+                margins[self._column[name]] = (
+                    0  # the lowest there is, since margins start from ZERO
+                )
         floor = max(max(margins) - int(REACH * _ONE), 0)
         columns = [column for column, margin in enumerate(margins) if margin > floor]
         columns += [self._column[name] for name in wanted if name in self._column]

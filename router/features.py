@@ -31,7 +31,8 @@ def terms(stems: Sequence[str]) -> set[str]:
 def companions(stems: Sequence[str]) -> set[str]:
     """Pairs of telling words, however far apart and in either order."""
     telling = [word for word in stems if len(word) > 1 and word not in STOP_WORDS]
-    return set(map("&".join, combinations(sorted(set(telling[:MAX_COMPANIONS])), 2)))
+    pairs = combinations(sorted(set(telling[:MAX_COMPANIONS])), 2)
+    return {f"{first}&{second}" for first, second in pairs}
 
 
 def pieces(word: str) -> set[str]:

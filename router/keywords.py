@@ -130,6 +130,9 @@ class Keywords:
 
     def _match_exact(self, found: Phrase) -> list[Match]:
         holders = self._holders.get(found, {})
+        if len(holders) == 1:  # the usual case, with no rarity to work out
+            [(name, (tier, text))] = holders.items()
+            return [Match(WEIGHTS[tier], tier, text, name)]
         weights = sorted([WEIGHTS[tier] for tier, _ in holders.values()])
         matches = []
         for name, (tier, text) in holders.items():

@@ -136,14 +136,15 @@ triggers: [
 patterns:
   # Asking for code
   - '(?:write|create|construct|implement|develop|define|design|make|need|complete) (?:me )?(?:an?|the|some) (?:[\w+#-]{1,20} ){0,2}(?:function|script(?! (?:for|about|of|in which))|program (?:to|that|which|in)|algorithm|(?:method|class|loop|query|macro) (?:to|that|which|called|named))\b'
-  - '(?:写|实现|封装)[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|(?:写|实现|封装)一?个(?:方法|函数|算法|类(?![似比]))'
+  - '(?:写|实现|封装)(?:[^，。,?]{0,30}(?:函数|算法)(?:$|[，。,:来]|实现|用于|判断|计算)|一?个(?:方法|函数|算法|类(?![似比])))'
   - '(?:python|java|c\+\+|c语言|js|javascript) ?(?:代码|程序|函数|实现|写|编写)'
   - '(?:in |using |with |用 ?)(?:python|javascript|c\+\+|c#|sql)'
   - '编程(?:实现|求|计算|输出|解)|写[^，。]{0,8}(?:程序(?!框)|代码)'
   # Describing what a function takes and gives
   - 'function (?:takes|accepts|receives|should return|that returns)|(?:first|next) line (?:of (?:the )?input )?contains|sample input'
   - 'an array\b(?! of (?!int|str|num|obj|char|byte|arr))|(?:of|from|in|into|given) a string\b(?! (?:of|quartet|instrument|bag|bikini))'
-  - '\A返回|返回(?:一个|两个|列表|该|其|它|所有|给定|true|false|none|-1)|(?:给定|函数|程序|参数)[^\n]{0,80}返回|创建一个函数|输入(?:格式|样例)|输入[一两三]个(?:正?整数|数|字符)'
+  - '返回(?:(?<=\A..)|一个|两个|列表|该|其|它|所有|给定|true|false|none|-1)'
+  - '给定.{0,80}返回|函数.{0,80}返回|程序.{0,80}返回|参数.{0,80}返回|创建一个函数|输入(?:格式|样例)|输入[一两三]个(?:正?整数|数|字符)'
   # Code as it is typed: `quoted`, a call(), an object.method(…), a snake_case name
   - '```|`(?<!``)[^`\n]{1,80}`(?!`)'
   - '(?<![\w.])[a-z_][a-z0-9_.]{1,40}(?:\(\)|\.[a-z_]{2,30}\(|_[a-z]{2,30}\b(?![@.]))'
