@@ -221,6 +221,9 @@ class App(ExitStack):
             vars(self).clear()
             vars(self).update(before)
             raise
+        for part in ("models", "mcp"):
+            if part in before and before[part] is not vars(self).get(part):
+                before[part].close()
 
     def _forget(self, *parts: str) -> None:
         for part in parts:

@@ -12,7 +12,7 @@ import click
 from cli import terminal
 from cli.app import App
 from cli.options import chat_options
-from common.errors import InputError
+from common.errors import InputError, unknown
 
 # Imported only when they run, so that no command pays for another's libraries.
 COMMANDS = {
@@ -48,6 +48,14 @@ class _Frontdesk(click.Group):
         module, name = target.split(":")
         command: click.Command = getattr(import_module(module), name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS | ALIASES and not ctx.resilient_parsing:
+            message = unknown("command", terminal.clean(args[0]), COMMANDS)
+            ctx.fail(f'{message}\nTo ask a question: frontdesk ask "…"')
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

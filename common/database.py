@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from common.errors import FrontdeskError
+from common.files import make_private_folder
 
 _WAIT_SECONDS = 30
 
@@ -40,7 +41,7 @@ class Database:
         """One transaction: all of it is stored, or none. Keep slow work outside it."""
         try:
             if not self.path.exists():
-                self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                make_private_folder(self.path.parent)
                 self.path.touch(mode=0o600)
         except OSError as error:
             raise StoreError(

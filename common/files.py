@@ -31,11 +31,18 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def make_private_folder(folder: Path) -> None:
+    """Unlike `mkdir(parents=True)`, this makes any missing parents private too."""
+    for each in reversed([folder, *folder.parents]):
+        if not each.is_dir():
+            each.mkdir(mode=0o700, exist_ok=True)
+
+
 def write_text(path: Path, text: str) -> None:
     """Replace a file in one step, so a crash leaves the old or the new. New files are private."""
     target = path.resolve()
     try:
-        target.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        make_private_folder(target.parent)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as scratch:
             draft = Path(scratch, target.name)
             with draft.open("w", encoding="utf-8", newline="") as file:

@@ -20,7 +20,7 @@ file, and 130 when interrupted.
 
 
 def contexts(command: click.Command, parent: click.Context | None = None, name: str = "frontdesk"):
-    context = click.Context(command, parent, name, terminal_width=88, max_content_width=88)
+    context = click.Context(command, parent, name, terminal_width=88, **command.context_settings)
     yield context
     if isinstance(command, click.Group):
         for child in command.list_commands(context):

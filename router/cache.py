@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from common.files import make_private_folder
 from router.weights import Weights
 
 FORMAT = 7  # raise it with any change to the analyser, the features or the fit
@@ -44,8 +45,8 @@ def compiled(
 
     with ExitStack() as stack:
         with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            stack.enter_context(FileLock(folder / "examples.lock", timeout=LOCK_WAIT))
+            make_private_folder(folder)
+            stack.enter_context(FileLock(folder / "examples.lock", timeout=LOCK_WAIT, mode=0o600))
         if weights := _read(path):  # another process has just fitted them
             return weights
         report(0, len(examples) + 1)
@@ -53,6 +54,7 @@ def compiled(
 
         weights = fit(examples, counter_examples, report)
         with suppress(OSError):
+            path.touch(mode=0o600)
             path.write_bytes(weights.to_bytes())  # a half-written file fails its checksum
             by_use = sorted(folder.glob("examples-*.weights"), key=lambda p: -p.stat().st_mtime)
             for old in by_use[KEPT:]:

@@ -12,6 +12,7 @@ from typing import Any
 from agents.models.base import Usage
 from common.database import Database, StoreError
 from common.errors import FrontdeskError, InputError, unknown
+from common.files import make_private_folder
 from workflows.results import StepResult
 
 _MIGRATIONS = (
@@ -60,9 +61,9 @@ class RunStore:
         """Keep other processes off a run. The system lets go of it if this one is killed."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self._locks / f"run-{id}", timeout=patience)
+        lock = FileLock(self._locks / f"run-{id}", timeout=patience, mode=0o600)
         try:
-            self._locks.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_private_folder(self._locks)
             lock.acquire()
         except Timeout as error:
             raise BusyError(f"Run {id} is going on in another process. Let it end.") from error

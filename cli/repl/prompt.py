@@ -16,6 +16,7 @@ from prompt_toolkit.styles import Style
 from cli import terminal
 from cli.repl.session import Session
 from cli.repl.slash import COMMANDS
+from common.files import make_private_folder
 
 _STYLE = Style.from_dict({"prompt": "bold", "bottom-toolbar": "noreverse fg:ansibrightblack"})
 
@@ -54,7 +55,7 @@ class _PrivateHistory(FileHistory):
     def store_string(self, string: str) -> None:
         with suppress(OSError):
             path = Path(str(self.filename))
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_private_folder(path.parent)
             path.touch(mode=0o600)
             super().store_string(terminal.valid_unicode(string))
 

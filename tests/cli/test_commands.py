@@ -77,6 +77,7 @@ def test_piped_input_is_attached_and_invalid_bytes_are_replaced(hosted):
         (["--model", "nope", "--config", os.devnull + "/x", "ask", "hi"], b"", "Cannot read"),
         (["--routes", "missing.yaml", "route", "hi"], b"", "missing.yaml"),
         (["ask", "hi", "--model", "x"], b"", "before the command"),
+        (["rout"], b"", "Did you mean 'route'"),
         (["route"], b"", "Give a query"),
     ],
     ids=lambda value: str(value)[:20],
@@ -136,9 +137,11 @@ def test_with_logging_off_nothing_typed_is_stored(home):
     assert {path.name for path in home.iterdir()} == {"cache", "config.yaml"}
 
 
-def test_stored_files_are_private(home):
+def test_stored_files_are_private(tmp_path, monkeypatch):
+    monkeypatch.setenv("FRONTDESK_HOME", str(home := tmp_path / "new"))
     ask("2+2")
-    assert [path.stat().st_mode & 0o077 for path in home.glob("*.db")] == [0, 0]
+    assert len(list(home.glob("*.db"))) == 2
+    assert [path for path in [home, *home.rglob("*")] if path.stat().st_mode & 0o077] == []
 
 
 def test_route_calls_no_model_and_logs_nothing(hosted, home, tmp_path):

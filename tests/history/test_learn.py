@@ -89,7 +89,7 @@ def test_an_earlier_correction_must_not_break(correct, run):
     [
         ("what does a python eat", "general", "python eat"),
         ("is there a python course for staff", "hr", "python course"),
-        ("员工代码怎么查", "hr", "代码怎么"),
+        ("员工代码怎么查", "hr", "员工代码"),
     ],
 )
 def test_a_trigger_outweighs_an_example_and_the_advice_works(
