@@ -30,28 +30,22 @@ def continues(query: str, last: Part, leans_to_it: bool = False) -> str | None:
     linked = bool(cues.LINK.match(text))
     rest = _after(cues.FILLER, _after(cues.LINK, text))
     adjustment, stands_alone = cues.ADJUSTMENT.search(rest), cues.OWN_REQUEST.search(rest)
-    asks_for_more = (
-        adjustment or stands_alone or linked or cues.IMPERATIVE.match(rest) or "?" in text
-    )
-    if thanked and not asks_for_more:
+    goes_on = linked or adjustment or stands_alone or cues.IMPERATIVE.match(rest) or "?" in rest
+    if thanked and not goes_on:
         return None
 
     known = _topic_words(earlier)
     shared = _weight(_topic_words(rest) & known)
-    new = _weight(_topic_words(rest) - known)
-    if (
-        not stands_alone
-        and _asks_a_question(last.answer.text)
-        and new <= 2 * MAX_NEW_WORDS + shared
-    ):
-        return "it answers the question"
-    if new > MAX_NEW_WORDS + shared + 3 * leans_to_it:
+    answers = not stands_alone and _asks_a_question(last.answer.text)
+    lenient = answers or leans_to_it or cues.EDIT.match(rest)
+    if _weight(_topic_words(rest) - known) > shared + MAX_NEW_WORDS * (2 if lenient else 1):
         return None
+
+    if answers:
+        return "it answers the question"
     if cue := _back_reference(text, known) or adjustment:
         return f"'{cue[0].strip()}' refers back"
-    if cues.NO_SUBJECT.match(rest) or (
-        not stands_alone and (linked or cues.PREPOSITION.match(rest))
-    ):
+    if cues.NO_SUBJECT.match(rest) or (not stands_alone and (linked or cues.FRAGMENT.match(rest))):
         return "it is half a sentence"
     the_same_thing = _topic_words(" ".join(re.findall(r"\b(?:the|this|that) (\w+)", rest))) & known
     if the_same_thing or linked + leans_to_it + min(int(shared), 2) >= 2:
