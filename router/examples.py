@@ -47,9 +47,7 @@ class Examples:
         against = margins.pop()  # the counter-examples' column
         for name in ruled_out:
             if name in self._column:
-                margins[self._column[name]] = (
-                    0  # the lowest there is, since margins start from ZERO
-                )
+                margins[self._column[name]] = 0  # the lowest there is: margins start from ZERO
         floor = max(max(margins) - int(REACH * _ONE), 0)
         columns = [column for column, margin in enumerate(margins) if margin > floor]
         columns += [self._column[name] for name in wanted if name in self._column]

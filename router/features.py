@@ -24,15 +24,13 @@ def content(stems: Iterable[str]) -> list[str]:
 
 def terms(stems: Sequence[str]) -> set[str]:
     """The stems and their pairs. The first and the last word pair with the text's ends."""
-    pairs = [f"{first} {second}" for first, second in pairwise(["^", *stems, "$"])]
-    return {*stems, *pairs} if stems else set()
+    return {*stems, *map(" ".join, pairwise(["^", *stems, "$"]))} if stems else set()
 
 
 def companions(stems: Sequence[str]) -> set[str]:
     """Pairs of telling words, however far apart and in either order."""
     telling = [word for word in stems if len(word) > 1 and word not in STOP_WORDS]
-    pairs = combinations(sorted(set(telling[:MAX_COMPANIONS])), 2)
-    return {f"{first}&{second}" for first, second in pairs}
+    return set(map("&".join, combinations(sorted(set(telling[:MAX_COMPANIONS])), 2)))
 
 
 def pieces(word: str) -> set[str]:
