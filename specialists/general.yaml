@@ -8,6 +8,8 @@ examples:
   - hello, anybody home
   - hi there, how are you today
   - good morning
+  - morning!
+  - afternoon, all
   - thanks, that helps a lot
   - ok, goodbye
   - yes please, go ahead with it
@@ -39,12 +41,19 @@ examples:
   - show me the steps
   - are you sure
   - how about next week
+  - next week
+  - just this year
+  - since last month
+  - only the newest 20 of each
+  - that did not work either
   - what if it is 5
   - '3'
   - '2025-06-30'
   - 555-0142
   - 10 30 am
   - 5 days
+  - about every 3 weeks
+  - twice a day or so
   - for 2 weeks, from 14 July
   - number 2
   - both of them
@@ -63,6 +72,7 @@ examples:
   - what about the year before
   - which company designed you
   # Knowledge
+  - whats the difference between who and whom
   - what is the capital of Peru
   - who wrote Pride and Prejudice
   - who won the world cup in 2014
@@ -535,6 +545,10 @@ examples:
   - 那明天呢
   - 这是什么意思，解释一下
   - 三天
+  - 六个月，还没有
+  - 大概两百万
+  - 四十厘米左右的
+  - 怎么又变回去了
   - 从下周一到周五
   - 3 月 5 号
   - 第 2 个
@@ -545,6 +559,7 @@ examples:
   - 没看懂，什么意思
   - 改用英文说
   - 具体怎么做
+  - 用别的办法再做一次
   - 这样可以吗
   - 那是多少
   - 那它有多高

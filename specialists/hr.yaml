@@ -8,6 +8,7 @@ triggers: [
   pto, time off, day off, days of leave, vacation day, vacation time, vacation request,
   vacation policy, vacation balance, vacation hours, days of vacation, paid vacation, annual leave,
   sick leave, sick day, sick pay, sick note, sick time, fit note, call in sick, off sick,
+  doctor's note, be off work,
   paid leave, unpaid leave, maternity leave, maternity pay, paternity, parental leave,
   adoption leave, family leave, medical leave, bereavement leave, compassionate leave, casual leave,
   earned leave, study leave, carer's leave, long service leave, garden leave, leave of absence,

@@ -13,7 +13,7 @@ triggers: [
   natural log, number theory, place value, units digit, reciprocal of, simple interest,
   compound interest, cost price, times table, order of operations, pemdas, bodmas, composite number,
   ones digit, tens digit, nearest whole, nearest hundred, nearest thousand, maths problem,
-  maths question, olympiad problem,
+  maths question, olympiad problem, compounded annually, compounded yearly, compounded monthly,
   数学题, 应用题, 算术, 口算题, 竖式, 算式, 简便计算, 简便运算, 四则运算, 等于几, 乘以, 被除数,
   的除数, 加减法, 乘除法, 平方根, 立方根, 根号, 是合数, 有理数, 无理数, 绝对值, 相反数, 两位数,
   三位数, 四位数, 真分数, 假分数, 带分数, 最简分数, 分母, 循环小数, 科学记数法, 几分之几, 百分之几,
@@ -41,7 +41,8 @@ triggers: [
   导函数, 求导, 微积分, 定积分, 重积分, 求极限, 泰勒展开, 傅里叶, 拉格朗日, 行列式, 特征值,
   特征向量, 逆矩阵, 数轴, 的极限是, 函数极限, 求积分, 无穷小, 幂级数, 敛散, 解析式, 矩阵的,
   线性无关, 奇偶性, 单调性, 单调区间, 增函数, 减函数, 极值, 真子集, 充要条件, 必要不充分,
-  充分不必要, 程序框图, 虚部, 共轭, 线性相关, 线性变换, 可导, 洛必达, 柯西, 数学归纳法,
+  充分不必要, 程序框图, 虚部, 共轭, 线性相关, 线性变换, 可导, 洛必达, 柯西, 数学归纳法, 代入法,
+  消元法, 配方法, 换元法,
   # Geometry, probability and statistics
   hypotenuse, pythagorean, isosceles, equilateral, right triangle, parallelogram, trapezoid,
   trapezium, rhombus, quadrilateral, polygon, perpendicular, bisector, congruent, interior angle,
@@ -58,6 +59,7 @@ triggers: [
   圆周率, 的概率是, 的概率为, 排列组合, 平均数, 中位数, 方差, 标准差, 正态分布, 随机变量, 置信区间,
   几何题, 平面几何, 立体几何, 解析几何, 圆的面积, 面积公式, 体积公式, 内切圆, 外接圆, 四面体, 棱锥,
   棱柱, 线段, 直角坐标, 数学期望, 的众数, 切线方程, 渐近线, 二面角, 垂直平分, 二项分布, 分布列,
+  种排法, 种选法,
 ]
 
 # Programming exercises use these words too, so they weigh less than triggers.

@@ -1,16 +1,18 @@
 """Whether a query carries on from the last exchange, judged by its wording alone.
 
-A continuation points back in some way, and brings few words that the exchange did not have.
+A continuation points back and brings few words that the exchange did not have, or brings none.
 """
 
 import re
 
 from agents.dispatch import cues
+from agents.dispatch.vocabulary import PLAIN_WORDS
 from agents.turns import Part
-from router.text import fold, tokens
+from router.text import analyse, fold, unspaced
 
 MAX_CHARS = 300  # anything longer states a topic of its own
-MAX_NEW_WORDS = 3
+MAX_NEW_WORDS = 1.5  # beyond those shared with the exchange; twice that if more speaks for it
+NO_NEW_SUBJECT = "it names no new subject"  # the weakest sign: nothing in the query points back
 
 
 def continues(query: str, last: Part, leans_to_it: bool = False) -> str | None:
@@ -20,7 +22,7 @@ def continues(query: str, last: Part, leans_to_it: bool = False) -> str | None:
     """
     if len(query) > MAX_CHARS:
         return None
-    text = fold(query).replace("’", "'").strip()
+    text = fold(query).strip()
     earlier = fold(f"{last.step.query[-2000:]}\n{last.answer.text[-4000:]}")
     thanked = cues.THANKS.search(text)
     if _changes_topic(text, earlier):
@@ -36,9 +38,11 @@ def continues(query: str, last: Part, leans_to_it: bool = False) -> str | None:
 
     known = _topic_words(earlier)
     shared = _weight(_topic_words(rest) & known)
-    answers = not stands_alone and _asks_a_question(last.answer.text)
+    personal = cues.ABOUT_THE_ASSISTANT.search(rest)
+    answers = not (stands_alone or personal) and _asks_a_question(last.answer.text)
     lenient = answers or leans_to_it or cues.EDIT.match(rest)
-    if _weight(_topic_words(rest) - known) > shared + MAX_NEW_WORDS * (2 if lenient else 1):
+    new = _weight(_topic_words(rest) - known)
+    if new > shared + MAX_NEW_WORDS * (2 if lenient else 1):
         return None
 
     if answers:
@@ -50,7 +54,15 @@ def continues(query: str, last: Part, leans_to_it: bool = False) -> str | None:
     the_same_thing = _topic_words(" ".join(re.findall(r"\b(?:the|this|that) (\w+)", rest))) & known
     if the_same_thing or linked + leans_to_it + min(int(shared), 2) >= 2:
         return "it is on the same subject"
+    excused = 1 if leans_to_it and not stands_alone else shared
+    if rest and new <= excused and not (thanked or personal):
+        return NO_NEW_SUBJECT
     return None
+
+
+def points_back(query: str, last: Part) -> bool:
+    """Whether the query is so plainly a continuation that another specialist may see the last."""
+    return continues(query, last) not in (None, NO_NEW_SUBJECT)
 
 
 def _changes_topic(text: str, earlier: str) -> bool:
@@ -75,11 +87,11 @@ def _after(pattern: re.Pattern[str], text: str) -> str:
 
 
 def _topic_words(text: str) -> set[str]:
-    """Longer English words, and single Chinese characters."""
-    words = (t for t in tokens(text) if (len(t) > 3 if t.isascii() else len(t) == 1))
-    return set(words) - cues.COMMON_WORDS
+    """The English words and Chinese characters that may name a subject."""
+    stems = analyse(text).stems
+    return {s for s in stems if unspaced(s) or (len(s) > 2 and s[0].isalpha())} - PLAIN_WORDS
 
 
 def _weight(words: set[str]) -> float:
     """In words, with two Chinese characters to a word."""
-    return sum(1 if word.isascii() else 0.5 for word in words)
+    return sum(0.5 if unspaced(word) else 1 for word in words)

@@ -2,8 +2,6 @@
 
 import re
 
-from router.text import tokens
-
 
 def _any(*choices: str) -> re.Pattern[str]:
     """Matches any choice, and never in the middle of an English word."""
@@ -15,14 +13,19 @@ NEW_TOPIC = _any(
     r"by the way|btw|unrelated|(?:new|different) (?:topic|question)|change (?:of|the) subject",
     r"never ?mind|forget (?:it|that)|^(?:hi|hello|hey|good (?:morning|evening|night))",
     r"bye|goodbye|how(?:'s| is) it going",
-    r"对了|顺便|换个(?:话题|问题)|说点别的|不说这个|算了|^(?:你好|您好|早上好|晚安|再见|你是谁)",
+    r"对了|顺便|换个(?:话题|问题)|说点别的|不说这个|算了|^(?:你好|您好|早上好|晚安|再见|你是谁)|拜拜",
 )
 SMALL_TALK = _any(
     r"jokes?|weather|rain|raining|snow|news|movies?|films?|songs?|music|recipes?|poems?|story",
     r"dinner|lunch|restaurants?|football|playlists?|sunny|capital of|time is it",
-    r"笑话|天气|下雨|新闻|电影|首歌|音乐|菜谱|首诗|故事|吃什么|好吃|首都|旅游|几点了|现在几点|聊天",
+    r"笑话|天气|[饿困累]了|下雨|新闻|电影|首歌|音乐|菜谱|首诗|故事|吃什么|吃啥|好玩|好吃|首都|旅游|几点了|现在几点|聊天",
 )
-THANKS = _any(r"thanks|thank you|thx|cheers|got it", r"谢谢|多谢|感谢|明白了|知道了|懂了|搞定")
+THANKS = _any(
+    r"thanks|thank you|thx|ty|cheers|got it|^perfect|i see",
+    r"没.{0,2}问题了|谢谢|多谢|感谢|明白了|知道了|懂了|搞定",
+)
+
+ABOUT_THE_ASSISTANT = _any(r"your?|yourself", r"你|您")
 
 # A question that only closes an answer politely.
 CLOSER = _any(
@@ -36,8 +39,8 @@ FILLER = re.compile(
     r"|(?:can|could|would) you)\b|好的|谢谢|嗯+|哦|请(?!假)|麻烦|[\s,.!、。])*"
 )
 LINK = _any(
-    r"and|but|or|so|also|now|then|plus|actually|wait|no",
-    r"那么|那|还有|然后|但是|可是|不过|所以|现在",
+    r"and|but|or|so|also|now|then|plus|actually|wait|no|even",
+    r"那么|那|还有|然后|但是|可是|不过|所以|现在|确实|其实",
 )
 
 # "It" that stands for nothing: "is it safe to", "how long does it take to".
@@ -45,7 +48,8 @@ EMPTY_IT = _any(
     r"(?:is|does|would|will) it (?:\w+ ){0,2}(?<!have )(?<!need )to|^it(?:'s| is| was| seems)"
 )
 BACK_REFERENCE = _any(
-    r"it|its|they|them|these|those|^that|(?:which|another|other) (?:one|way)s?",
+    r"it|its|they|them|these|those|(?:^|so )that|(?:which|another|other) (?:one|way)s?",
+    r"^which (?:would|do|should) (?:you|i) \w+|^[他她]|其中|[推荐议选]哪[个种]\W*$",
     r"th(?:is|at)(?= *(?:$|[?.!,]|(?:in|to|as|by|for|with)\b))",
     r"th(?:is|at) (?:one|again|way|step|line|part|code|means?|works?)",
     r"(?:is|does|did|will|would|explain|make|do|of|about|get|\w{3,}ate|\w+ify)"
@@ -62,11 +66,11 @@ ADJUSTMENT = _any(
     r"(?:an|another|one more|for) example|keep going|(?:go|carry) on\W*$|what else|anything else",
     r"(?:don'?t|do not) (?:understand|get|follow)|(?:doesn'?t|didn'?t|not) work(?:ing)?|still",
     r"^(?:what about|how about|what if|even if|same|continue|tell me more(?! about))",
-    r"^(?:are you sure|how come)",
+    r"^(?:are you sure|how come)|eli5|tl;?dr|也(?:行|可以|算|一样|要|能).{0,6}[吗?]\W*$",
     r"^(?:why|why not|how|how so|really|more|explain|when|where|which one|such as|example)\W*$",
     r"^(?:add|remove|drop|use|rename|rewrite|redo|round|simplify|double|halve|try)(?!.* my )",
     r"^make(?! me| an? )",
-    r"^(?:再|继续|接着|换成|换个|换一|改成|改为|改用|加上|加个|加点|去掉|不要|如果|要是|假如|不对)",
+    r"^(?:再|继续|接着|换成|换个|换一|改成|改为|改用|加上|加个|加点|去掉|不要|如果|要是|假如|不对|[说写打]错)",
     r"^(?:为什么|为啥|真的吗|确定吗|然后呢|还有吗|什么意思|怎么说|解释一下)\W*$|^保留",
     r"[短长单细体快洁俗楚]一?[点些]|举个?例|例子|(?:具体|详细)说说|一[点些]\W*$|过来\W*$|展开|没[看听]?懂|不明白|不理解|还是不|报错|呢\W*$",
     r"(?:别的|其他|其它|更\w\w?的)(?:办法|方法|写法|做法|解法|方式)|步骤|过程\W*$",
@@ -92,15 +96,4 @@ OWN_REQUEST = _any(
     r"^(?:tell|write|give|show|recommend|suggest|translate|play|sing|name|list|plan|explain|help)",
     r"什么|怎么|怎样|哪|谁|吗|多[少长高大远]|为啥",
     r"^(?:讲|写|给我|帮我|推荐|介绍|翻译|告诉|说说|来一?[个首])",
-)
-
-COMMON_WORDS = frozenset(
-    tokens(
-        "about after again also been before could does explain from give have help here instead "
-        "into just know like make many more much need only other please should show some tell than "
-        "that their them then there these they this those time want were what when where which "
-        "will with would write your "
-        "的 了 吗 呢 吧 啊 是 我 你 他 她 它 们 这 那 个 一 下 有 没 不 在 要 能 会 可 以 什 么 "
-        "怎 样 多 少 如 果 为 哪 些 帮 请 再 还 就 也 都 和 把 给 用 到 点 成 说"
-    )
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
-from agents.dispatch.continuation import continues
+from agents.dispatch.continuation import continues, points_back
 from agents.dispatch.understanding import Understanding
 from agents.turns import Part, Rule, Step
 from common.schema import between
@@ -67,7 +67,7 @@ def forced(s: Situation) -> Verdict | None:
         return None
     step = s.send(s.forced, "forced", "you chose it")
     last = None if s.has_attachment else s.last
-    if last and last.step.specialist != s.forced and continues(s.query, last):
+    if last and last.step.specialist != s.forced and points_back(s.query, last):
         reason = f"you chose it; it is handed the last exchange, with {last.step.specialist}"
         step = replace(step, reason=reason, hand_over=True)
     return [step]

@@ -31,7 +31,8 @@ def main():
             turns = ChatStore(home / "chats.db").load(chat_of(process), {}).values()
             own = [turn for turn in turns if f" p{process}-" in turn.query.text]
             assert [t.query.text for t in own] == [query(f"p{process}", n) for n in range(TURNS)]
-            saved += sum(map(is_whole, own))
+            assert all(map(is_whole, own))
+            saved += len(own)
         for request in server.requests:
             assert_valid(request["messages"])
         [logged] = select(home / "history.db", "SELECT count(*) FROM decisions")

@@ -8,6 +8,7 @@ from tests.agents.dialogues import mistakes, plan
 
 CODE = ("Write a Python function to reverse a string", "Use s[::-1].")
 MATH = ("what is 12 times 7", "12*7 = 84")
+HR = ("How long is paternity leave?", "Ten days.")
 HR_ASKS = ("I want to request leave", "Which leave do you mean: annual, sick or parental?")
 
 
@@ -34,6 +35,13 @@ def router(warm_home):
         (CODE, "怎么做蛋糕", "general"),
         (CODE, "加个记住密码的选项", "code"),
         (MATH, "squared?", "math"),
+        (MATH, "where did the 84 come from", "math"),
+        (MATH, "give me a harder one to try", "math"),
+        (CODE, "some of them are blank", "code"),
+        (HR, "包括周末吗？", "hr"),
+        (HR, "who do I need to tell?", "hr"),
+        (HR, "我饿了", "general"),
+        (HR, "how old are you?", "general"),
         (CODE, "thanks, that helped", "general"),
         ((CODE[0], "Use s[::-1]. Is there anything else I can help with?"), "今天好累", "general"),
         (HR_ASKS, "今天天气真不错", "general"),
@@ -43,6 +51,15 @@ def test_a_continuation_stays_and_a_new_topic_does_not(router, before, query, ex
     [step] = plan(router, query, Part(plan(router, before[0])[0], Answer(before[1], ())))
     assert step.specialist == expected
     assert step.rule != "follow_up" or f"stays with {expected}" in step.reason
+
+
+@pytest.mark.parametrize(
+    ("query", "handed"),
+    [("@general explain that simply", True), ("@general give me a problem", False)],
+)
+def test_only_a_query_that_points_back_is_handed_another_specialists_answer(router, query, handed):
+    [step] = plan(router, query, Part(plan(router, HR[0])[0], Answer(HR[1], ())))
+    assert step.hand_over == handed
 
 
 @pytest.mark.parametrize(
