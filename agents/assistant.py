@@ -1,24 +1,22 @@
 """One whole turn: dispatch the query, let the specialists answer, log it and save it."""
 
 import time
-from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from typing import Protocol
+from dataclasses import dataclass
+from functools import partial
 
 from agents import prompts
+from agents.attachments import attachments_for
 from agents.chats import Transcript, history_of
-from agents.dispatch.dispatcher import Dispatcher, Pick
-from agents.dispatch.rules import Policy
-from agents.dispatch.understanding import Interpreter
+from agents.dispatch.dispatcher import Dispatcher
 from agents.events import Done, Event, HandedBack, R, Relay, Routed, Sourced
 from agents.models.base import Message, Notice, Text, Usage
 from agents.recall import whole_chat
-from agents.sharing import attachments_for
+from agents.specialist import Responder
 from agents.turns import Answer, Part, Query, Request, Step, Turn
 from common.database import StoreError
 from common.errors import InputError
-from router import Router
-from router.history.store import Entry, History
 from router.routes import GENERAL
 from tools.calling import ToolCall
 from tools.knowledge import Citation
@@ -27,36 +25,36 @@ MAX_QUERY_CHARS = 200_000
 SEARCHED_EXCHANGES = 3  # earlier ones that a search of documents is told of
 
 
-class Responder(Protocol):
-    """Whatever can answer a query: a specialist or a workflow."""
+@dataclass(frozen=True)
+class Outcome:
+    """How one step of a turn ended. `part` is None if it failed or was interrupted."""
 
-    def resume(self, history: Sequence[Message]) -> None: ...
+    step: Step
+    part: Part | None
+    seconds: float
+    usage: Usage
 
-    def stream(self, query: Request) -> Generator[Event, None, Answer]: ...
+
+Observer = Callable[[Outcome], None]
+"""Is told of every step, as the routing history is. A `StoreError` becomes a warning."""
 
 
 class Assistant:
-    """`responders` is the whitelist: whatever names anything else goes to its "general"."""
+    """Runs the turns of one chat. `responder` gives whoever answers under a name."""
 
     def __init__(
         self,
-        router: Router,
-        responders: Mapping[str, Responder],
+        dispatcher: Dispatcher,
+        responder: Callable[[str], Responder],
         chat: Transcript,
-        *,
-        history: History | None = None,
-        policy: Policy = Policy(),
-        pick: Pick | None = None,
-        interpreter: Interpreter | None = None,
-        private: Collection[str] = (),
+        observers: Sequence[Observer] = (),
         context_tokens: Callable[[str], int] = lambda specialist: 8_000,
     ) -> None:
-        names = responders.keys()
-        self.dispatcher = Dispatcher(router, names, policy, pick, interpreter, private)
-        self._context_tokens = context_tokens
-        self.responders = responders
+        self.dispatcher = dispatcher
         self.chat = chat
-        self.history = history
+        self._responder = responder
+        self._observers = observers
+        self._context_tokens = context_tokens
         self._warnings: list[str] = []
 
     def turn(self, query: Query, replacing: Turn | None = None) -> Generator[Event, None, None]:
@@ -86,8 +84,8 @@ class Assistant:
     def _part(
         self, step: Step, query: Query, past: list[Part], earlier: list[Part], meter: "_Meter"
     ) -> Generator[Event, None, Part]:
-        """Get one step answered, and log it whether or not that succeeds."""
-        answer = None
+        """Get one step answered, and tell the observers whether or not that succeeds."""
+        answer = part = None
         try:
             while answer is None:  # at most twice: a handed-back step may not be handed back
                 yield Routed(step)
@@ -96,9 +94,12 @@ class Assistant:
                 answer = yield from meter.watch(self._ask(step, request, past + earlier))
                 if answer is None:
                     step = self.dispatcher.reroute(step)
+            part = Part(step, answer, tuple(meter.tool_calls), meter.citations, meter.usage)
+            return part
         finally:
-            self._try_store(lambda: self._log(step, meter, finished=answer is not None))
-        return Part(step, answer, tuple(meter.tool_calls), meter.citations, meter.usage)
+            outcome = Outcome(step, part, time.perf_counter() - meter.started, meter.usage)
+            for observer in self._observers:
+                self._try_store(partial(observer, outcome))
 
     def _ask(
         self, step: Step, request: Request, past: list[Part]
@@ -107,7 +108,7 @@ class Assistant:
         if step.question:
             yield Text(step.question)
             return Answer.of(step.query, step.question)
-        responder = self.responders[step.specialist]
+        responder = self._responder(step.specialist)
         responder.resume(self._history(step, past))
         with closing(responder.stream(request)) as events:
             for event in (relay := Relay(events)):
@@ -143,25 +144,6 @@ class Assistant:
     def _visible(self, step: Step, parts: list[Part]) -> list[Part]:
         """Whatever one specialist learns of another's turns passes through here."""
         return [part for part in parts if self.dispatcher.may_see(step.specialist, part.step)]
-
-    def _log(self, step: Step, meter: "_Meter", finished: bool) -> None:
-        if self.history is None:
-            return
-        entry = Entry(
-            step.query,
-            step.decision.ranked,
-            step.specialist,
-            step.rule,
-            step.reason,
-            "answered" if finished else "unfinished",
-            (time.perf_counter() - meter.started) * 1000,
-            meter.usage.input_tokens,
-            meter.usage.output_tokens,
-            meter.usage.cost,
-        )
-        self.history.log(entry)
-        if step.rule == "picked":
-            self.history.correct(step.query, step.specialist, "picked")
 
     def _try_store(self, action: Callable[[], None]) -> None:
         """A store that fails must not cost the user their answer."""

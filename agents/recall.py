@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from agents.context import estimate_tokens
 from agents.models.base import Message
-from agents.trimming import estimate_tokens
 from agents.turns import Answer, Part
-from router.text import STOP_WORDS, fold, tokens
+from common.text import STOP_WORDS, fold, tokens
 
 MAX_CHARS = 200  # a longer query has a subject of its own
 SHORTEST_CUT = 300  # characters that are always left of a query or an answer

@@ -1,24 +1,42 @@
 """A specialist: a prompt, some tools, a model and a history of its own."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
-from agents import handback, prompts
-from agents.checking import Attempt, Objection
-from agents.events import Event, Relay, Sourced, ToolStarted
-from agents.models.base import Message, Model, Notice, Reply, Text
+from agents import prompts
+from agents.context import Window
+from agents.events import Event, HandedBack, Relay, Sourced, ToolStarted
+from agents.models.base import Message, Model, Notice, Reply, Text, Usage
 from agents.models.service import from_client
-from agents.supplies import OpenTools, look_up, open_tools
 from agents.turns import Answer, Request
-from agents.window import Window
-from common.errors import InputError
+from common.errors import FrontdeskError, InputError
 from tools import Tool, tool
 from tools.calling import Approve, ToolCall, call_tool
-from tools.knowledge import Found, Knowledge
+from tools.knowledge import Citation, Found, Knowledge
 
 if TYPE_CHECKING:
     from agents.models import OpenAI
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A model's answer to a query, with the tool calls and passages of this turn."""
+
+    query: str
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    citations: tuple[Citation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Objection:
+    """With `retry`, the model is told that and answers once more. `remark` ends an answer that
+    is still objected to."""
+
+    remark: str
+    retry: str = ""
+
 
 MAX_TOOL_ROUNDS = 5
 
@@ -152,12 +170,13 @@ class SpecialistAgent:
         """The offer to hand back and the passages are sent, but kept out of the history."""
         system, question, *rest = self.messages[0], *exchange.messages
         if exchange.request.may_hand_back:
-            system = {**system, "content": f"{system['content']}\n{handback.OFFER}"}
+            system = {**system, "content": f"{system['content']}\n{OFFER}"}
         if exchange.found.citations:
             content = prompts.with_passages(question["content"], exchange.found.context)
             question = {**question, "content": content}
         current = [system, question, *rest]
-        return self._window.ask(self.model, self.messages[1:], current, tools, self.temperature)
+        history = self.messages[1:]
+        return watch(self._window.ask(self.model, history, current, tools, self.temperature))
 
     def _system_message(self) -> Message:
         prompt = prompts.system_prompt(self.SYSTEM, self.instructions, self.remembered())
@@ -169,3 +188,94 @@ def append_remark(text: str, remark: str) -> Generator[Event, None, str]:
     addition = f"\n\n{remark}" if text.strip() else remark
     yield Text(addition)
     return text.rstrip() + addition
+
+
+OpenTools = Callable[[], Sequence[Tool]]
+
+
+def look_up(
+    knowledge: Knowledge, request: Request, said: set[str]
+) -> Generator[Notice, None, Found]:
+    """Search the documents first, because a small model would not think to."""
+    try:
+        found = knowledge.search(request.text, history=request.earlier)
+    except FrontdeskError as error:
+        yield Notice(f"{error} Going on without the documents.")
+        return Found()
+    yield from (Notice(text) for text in found.warnings if text not in said)
+    said.update(found.warnings)
+    return found
+
+
+def open_tools(
+    own: Sequence[Tool], toolboxes: Sequence[OpenTools]
+) -> Generator[Notice, None, list[Tool]]:
+    tools = {tool.name: tool for tool in own}
+    for toolbox in toolboxes:
+        try:
+            for extra in toolbox():
+                if tools.setdefault(extra.name, extra) is not extra:
+                    yield Notice(f"Two tools are named '{extra.name}'. Using the first.")
+        except FrontdeskError as error:
+            yield Notice(f"{error} Going on without its tools.")
+    return list(tools.values())
+
+
+SIGNAL = "NOT_MY_FIELD"
+OFFER = f"Only if a request is clearly outside your field, reply {SIGNAL} and nothing else."
+
+
+def watch(stream: Generator[Event, None, Reply]) -> Generator[Event, None, Reply]:
+    """Pass a model's stream on, with the signal turned from text into a `HandedBack`."""
+    held = ""
+    for event in (relay := Relay(stream)):
+        if held and isinstance(event, Usage):  # the reply has ended
+            yield Text(held)
+            held = ""
+        if not isinstance(event, Text):
+            yield event
+            continue
+        held += event.text
+        if SIGNAL in held:
+            yield HandedBack()
+            held = held.replace(SIGNAL, "")
+        # What may turn out to be the start of the signal waits for the next piece.
+        safe = next(i for i in range(len(held) + 1) if SIGNAL.startswith(held[i : i + len(SIGNAL)]))
+        # So do the brackets or quotes that a model may put before it.
+        if held[:safe].strip(" \n[(*`\"'"):
+            yield Text(held[:safe])
+            held = held[safe:]
+    reply = relay.result
+    if SIGNAL in reply.text:
+        return replace(reply, message={**reply.message, "content": reply.text.replace(SIGNAL, "")})
+    return reply
+
+
+class Responder(Protocol):
+    """Whatever can answer a query: a specialist or a workflow."""
+
+    def resume(self, history: Sequence[Message]) -> None: ...
+
+    def stream(self, query: Request) -> Generator[Event, None, Answer]: ...
+
+
+def as_responder(agent: SpecialistAgent) -> Responder:
+    """The specialist, wrapped if it overrides `answer`: chats and workflows call `stream`."""
+    return agent if type(agent).answer is SpecialistAgent.answer else _AllAtOnce(agent)
+
+
+class _AllAtOnce:
+    def __init__(self, agent: SpecialistAgent) -> None:
+        self.EMOJI = agent.EMOJI
+        self._agent = agent
+
+    def resume(self, history: Sequence[Message]) -> None:
+        self._agent.resume(history)
+
+    def stream(self, query: Request) -> Generator[Event, None, Answer]:
+        if query.images:
+            yield Notice("This specialist takes only text, so it does not see the image.")
+        question = prompts.user_message(query)
+        text = str(self._agent.answer(question))
+        yield Text(text)
+        return Answer.of(question, text)

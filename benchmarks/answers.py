@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from fractions import Fraction
 from pathlib import Path
 
-from agents.models import weights
 from agents.models.base import complete
+from agents.models.local import weights
 from frontdesk import Frontdesk
 from tools.math.verifying import wrong_steps
 

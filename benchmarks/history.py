@@ -12,9 +12,9 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from frontdesk.history.report import make_report
+from frontdesk.history.store import Entry, History
 from router import Router
-from router.history.report import make_report
-from router.history.store import Entry, History
 
 SIZES = (10_000, 100_000)
 ROUTER = Router(

@@ -21,7 +21,7 @@ from pathlib import Path
 
 import numpy as np
 
-from common.encoder import Vectors
+from common.callbacks import Vectors
 from frontdesk import Frontdesk
 from tests.tools.knowledge.handbooks import HANDBOOKS, cases, score
 from tools.knowledge import Found, Knowledge

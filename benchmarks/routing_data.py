@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from common.document import load
+from common.config import load
 
 SPECIALISTS = Path(__file__).parent.parent / "specialists"
 

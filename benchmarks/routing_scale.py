@@ -13,7 +13,7 @@ from statistics import median
 
 from routing_data import rows
 
-from router.history.store import History
+from frontdesk.history.store import History
 
 MAIN = Path(__file__).parent.parent / "main.py"
 ROUTES, EXAMPLES, CORRECTIONS, ROUNDS = 300, 100, 500, 7

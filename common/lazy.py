@@ -1,19 +1,25 @@
-"""Parts that are made on first need, and only once however many threads need them."""
+"""Attributes that are computed on first use, and only once however many threads need them."""
 
 import threading
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-
-# One lock for all, because parts need each other: two locks could be taken in either order.
-_MAKING = threading.RLock()
 
 if TYPE_CHECKING:
     lazy = cached_property
 else:
 
     class lazy(cached_property):
-        """Once a value is made it hides this descriptor, so reading it takes no lock."""
+        """A `cached_property` with a lock for each attribute of each object.
+
+        Python 3.11 has one lock for all objects of a class, and later versions have none.
+        """
 
         def __get__(self, instance: Any, owner: Any = None) -> Any:
-            with _MAKING:
-                return super().__get__(instance, owner)
+            if instance is None:
+                return self
+            values, lock = vars(instance), f"_{self.attrname}_lock"
+            with values.setdefault(lock, threading.RLock()):
+                if self.attrname not in values:
+                    values[self.attrname] = self.func(instance)
+                values.pop(lock, None)  # from now on the value hides this descriptor
+            return values[self.attrname]

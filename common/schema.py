@@ -15,8 +15,9 @@ from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from common.document import Document, Keys, fold_key, typed
-from common.errors import InputError, unknown
+from common.config import Document, Keys, fold_key, typed
+from common.errors import InputError
+from common.names import unknown
 
 T = TypeVar("T")
 

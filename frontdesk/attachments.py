@@ -4,13 +4,14 @@ import base64
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from agents.turns import Query
+from common.callbacks import Warn
 from common.errors import FrontdeskError, InputError
 from common.files import decode, read_text
 
@@ -23,9 +24,7 @@ MAX_IMAGE_BYTES = 20_000_000
 _IMAGES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8", "webp": rb"RIFF....WEBP"}
 _IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|jfif|gif|webp|heic|heif|avif|bmp|tiff?)", re.IGNORECASE)
 # A model reads these best as they were typed.
-_AS_TYPED = (None, "markdown", "text", "csv")
-
-Warn = Callable[[str], None]
+_AS_TYPED = (".md", ".markdown", ".txt", ".csv", ".tsv")
 
 
 @dataclass(frozen=True)
@@ -101,11 +100,11 @@ def _from_file(path: Path) -> Attachment:
         raise InputError(f"{path} is a folder. Attach its files with a glob: '{path / '*'}'")
     if _IMAGE_SUFFIX.fullmatch(suffix):
         return Attachment(str(path), f"[{label}]\n(an image)", _data_url(path))
-    if READERS.get(suffix) == "html":
+    if suffix in (".html", ".htm", ".xhtml"):
         # A page that shows nothing is wanted for its source.
         with suppress(FrontdeskError):
             return Attachment(str(path), _document(path, label))
-    elif suffix in SAVE_AS or READERS.get(suffix) not in _AS_TYPED:
+    elif suffix in SAVE_AS or (suffix in READERS and suffix not in _AS_TYPED):
         return Attachment(str(path), _document(path, label))
     text = read_text(path, MAX_TEXT_FILE_BYTES)
     if "\0" in text:

@@ -7,26 +7,20 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from common.document import Document, Keys, fold_key, load
-from common.errors import InputError, unknown
+from common.config import Document, Keys, fold_key, load
+from common.errors import InputError
+from common.names import unknown
 from common.schema import bind
+from common.text import phrase
+from frontdesk.settings import RouteFile, Settings
 from router.routes import Route
-from router.text import phrase
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-    from frontdesk.settings import Settings
 
 ENTRY_POINT_GROUP = "frontdesk.specialists"
 BUILT_IN = Path(__file__).parent.parent / "specialists"
-
-
-@dataclass(frozen=True)
-class RouteFile(Route):
-    """A `NAME.yaml`. It extends an earlier route of the same name, unless it says `replace`."""
-
-    replace: bool = False
 
 
 @dataclass
@@ -68,7 +62,7 @@ class Catalog:
             )
         self._add(file, document, ())
 
-    def add_settings(self, settings: "Settings", document: Document) -> None:
+    def add_settings(self, settings: Settings, document: Document) -> None:
         for name, own in settings.specialists.items():
             key, keys = name.casefold(), ("specialists", name)
             known = self.specialists | self.routes.keys()

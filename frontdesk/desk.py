@@ -2,29 +2,32 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakValueDictionary
 
+from common.callbacks import Progress, Vectors
 from common.errors import InputError
 from common.lazy import lazy
-from common.progress import Progress
 from frontdesk.catalog import Catalog, discover
+from frontdesk.history.overlay import Overlay
+from frontdesk.history.store import History
 from frontdesk.routing import Routing
 from frontdesk.settings import home_folder, read_settings, settings_document
 from router import Decision, Router
-from router.history.store import History
 
 if TYPE_CHECKING:
     from agents import SpecialistAgent
-    from agents.chats import ChatStore
+    from agents.chats import ChatStore, Transcript
+    from agents.dispatch.dispatcher import Dispatcher
     from agents.memory import Memory
+    from agents.models.base import Model
+    from agents.models.embeddings import CachedEncoder
     from agents.models.registry import Models
-    from agents.models.vectors import CachedEncoder
     from frontdesk.chat import Chat
-    from frontdesk.staff import Staff
+    from frontdesk.factory import Factory
     from frontdesk.workflows import Workflows
     from tools.calling import Approve
     from tools.knowledge import Knowledge
@@ -77,10 +80,9 @@ class Frontdesk:
     def chat(self, name: str | None = None) -> "Chat":
         """The chat that is saved under `name`, or else a new one that is not saved."""
         from agents.chats import Transcript
-        from frontdesk.chat import Chat
 
         if name is None:
-            return Chat(self, Transcript(), self._approve)
+            return self.chat_on(Transcript())
         if not name.strip():
             raise InputError("A chat's name is empty. Give it one, or leave the name out.")
         with self._lock:
@@ -88,8 +90,9 @@ class Frontdesk:
         if chat is None:
             transcript = Transcript(self.chats, name)
             transcript.refresh()
+            opened = self.chat_on(transcript)
             with self._lock:
-                chat = self._open_chats.setdefault(name, Chat(self, transcript, self._approve))
+                chat = self._open_chats.setdefault(name, opened)
                 self._recent_chats.append(chat)
         return chat
 
@@ -114,7 +117,18 @@ class Frontdesk:
 
     @lazy
     def routing(self) -> Routing:
-        return Routing(self)
+        return Routing(
+            self.settings,
+            self.catalog,
+            self.workflows if self.has_workflows else None,
+            self.routes_file,
+            Overlay(self.home / "learned.yaml"),
+            self.knowledge,
+            self._encode if self.settings.encoder else None,
+            self.cache,
+            self.progress,
+            self.warn,
+        )
 
     @property
     def router(self) -> Router:
@@ -141,12 +155,20 @@ class Frontdesk:
         return self.models.encoder(name, self.cache, keep_queries=keep) if name else None
 
     @lazy
-    def staff(self) -> "Staff":
-        from frontdesk.staff import Staff
+    def factory(self) -> "Factory":
+        from frontdesk.factory import Factory
 
-        staff = Staff(self)
-        self._started.callback(staff.toolbox.mcp.close)
-        return staff
+        factory = Factory(
+            self.home,
+            self.settings,
+            self.catalog,
+            model=self._model,
+            knowledge=self.knowledge,
+            notes=self.memory.given if self.gives_memory else list,
+            warn=self.warn,
+        )
+        self._started.callback(factory.mcp.close)
+        return factory
 
     @lazy
     def chats(self) -> "ChatStore":
@@ -164,7 +186,9 @@ class Frontdesk:
     def workflows(self) -> "Workflows":
         from frontdesk.workflows import Workflows
 
-        return Workflows(self)
+        taken = [*self.catalog.specialists, *self.catalog.routes]
+        save = self.settings.history.log
+        return Workflows(self.home, taken, lambda: self.factory, save_runs=save, warn=self.warn)
 
     @property
     def has_workflows(self) -> bool:
@@ -174,12 +198,28 @@ class Frontdesk:
     @lazy
     def roster(self) -> dict[str, type]:
         """The class of all that can answer a query, by name: the whitelist."""
-        return {**self.staff.classes, **(self.workflows.classes if self.has_workflows else {})}
+        return {**self.factory.classes, **(self.workflows.classes if self.has_workflows else {})}
 
-    def allowing(self, approve: "Approve | None") -> "Approve":
-        """Approves the tools that the settings list, and asks `approve` about the others."""
-        listed = self.settings.approve
-        return lambda tool, arguments: tool in listed or bool(approve and approve(tool, arguments))
+    def dispatcher(self) -> "Dispatcher":
+        from agents.dispatch.dispatcher import Dispatcher
+        from agents.dispatch.understanding import Interpreter
+
+        settings, interpreter = self.settings, None
+        if wanted := settings.understanding:
+            model, store = self.models.get(wanted.model), self.home / "understood.db"
+            interpreter = Interpreter(model, self.routing.table, store, wanted.min_confidence)
+        names = list(self.roster)
+        return Dispatcher(
+            self.router, names, settings.dispatch, None, interpreter, settings.private
+        )
+
+    def chat_on(self, transcript: "Transcript") -> "Chat":
+        """A new chat that carries on from these turns."""
+        from frontdesk.chat import Chat
+
+        workflows = self.workflows if self.has_workflows else None
+        observers = [self.history.observe] if self.settings.history.log else []
+        return Chat(transcript, self.dispatcher, self.factory, workflows, observers, self._approve)
 
     def knowledge(self, folder: Path) -> "Knowledge":
         """A folder's documents. Each folder has one index, whoever searches it."""
@@ -192,6 +232,15 @@ class Frontdesk:
                     folder, self.cache, self.progress, encoder=encoder
                 )
             return self._indexes[folder]
+
+    def _model(self, name: str | None) -> "Model":
+        """The model of that name, unless one was chosen for everything."""
+        return self.models.get(None if self.chosen_model else name)
+
+    def _encode(self, texts: Sequence[str]) -> Vectors:
+        """The encoder is made only when it is first asked, because that imports NumPy."""
+        assert self.encoder
+        return self.encoder(texts)
 
 
 def _log(warning: str) -> None:

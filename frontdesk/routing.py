@@ -1,30 +1,45 @@
 """Puts the route table together, and builds the router on it."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from common.encoder import Vectors
+from common.callbacks import Encoder, Progress, Warn
 from common.errors import InputError
 from common.lazy import lazy
-from common.progress import Progress
-from frontdesk.catalog import extend
+from frontdesk.catalog import Catalog, extend
+from frontdesk.history.overlay import Overlay, taught, without_examples
+from frontdesk.settings import Settings
 from router import Router
-from router.history.overlay import Overlay, taught, without_examples
 from router.material import Documents, Quotable
 from router.routes import GENERAL, Route, RouteTable, read_table
 
 if TYPE_CHECKING:
-    from frontdesk.desk import Frontdesk
+    from frontdesk.workflows import Workflows
+    from tools.knowledge import Knowledge
+
+ENOUGH_EXAMPLES = 100  # with this many, words alone do well on the public intent sets
 
 
+@dataclass
 class Routing:
-    def __init__(self, desk: "Frontdesk") -> None:
-        self._desk = desk
-        self._warn_once = cache(desk.warn)  # however many routers are tried out
-        self.overlay = Overlay(desk.home / "learned.yaml")
+    """The routes of specialists and workflows, or else those of `routes_file` alone."""
+
+    settings: Settings
+    catalog: Catalog
+    workflows: "Workflows | None"
+    routes_file: Path | None
+    overlay: Overlay
+    knowledge: Callable[[Path], "Knowledge"]
+    encoder: Encoder | None
+    cache: Path
+    progress: Progress | None
+    warn: Warn
+
+    def __post_init__(self) -> None:
+        self._warn_once = cache(self.warn)  # however many routers are tried out
 
     @lazy
     def router(self) -> Router:
@@ -32,76 +47,79 @@ class Routing:
 
     def router_for(self, table: RouteTable, progress: Progress | None = None) -> Router:
         """A router for today's table, or for one that is only tried out."""
-        desk = self._desk
-        # A workflow acts, so it starts on what its author spelt out and not on its description.
-        workflows = {route.name for route in self._workflows}
+        # A workflow has side effects, so its description alone must not start it.
+        workflows = {route.name for route in self._workflow_routes}
         routes = (replace(r, description="") if r.name in workflows else r for r in table.routes)
         return Router(
             replace(table, routes=tuple(routes)),
-            cache=desk.cache,
-            progress=progress or desk.progress,
+            cache=self.cache,
+            progress=progress or self.progress,
             documents=self._documents,
-            encoder=self._encode if desk.settings.encoder else None,
+            encoder=self.encoder,
             warn=self._warn_once,
         )
 
-    def _encode(self, texts: Sequence[str]) -> Vectors:
-        """The encoder is made only when it is first asked, for that imports NumPy."""
-        assert self._desk.encoder
-        return self._desk.encoder(texts)
-
-    @lazy
-    def _workflows(self) -> list[Route]:
-        desk = self._desk
-        return desk.workflows.routes() if desk.has_workflows and not desk.routes_file else []
-
-    @lazy
-    def _documents(self) -> dict[str, Documents]:
-        """Each specialist's, by the name of its route. A routes file stands alone."""
-        desk, found = self._desk, dict[str, Documents]()
-        for route in () if desk.routes_file else self.table.candidates:
-            if folder := desk.settings.of(route.name).knowledge:
-                try:
-                    found[route.name] = _Folder(desk, folder)
-                except InputError as error:
-                    desk.warn(f"'{route.name}' is routed without its documents. {error}")
-        return found
-
     @lazy
     def table(self) -> RouteTable:
-        desk = self._desk
-        if desk.routes_file:
-            return read_table(desk.routes_file)
-        of_workflows = desk.workflows.listing.problems if desk.has_workflows else []
-        for problem in [*desk.catalog.problems, *of_workflows]:
-            desk.warn(f"Skipped {problem}")
+        if self.routes_file:
+            return read_table(self.routes_file)
+        of_workflows = self.workflows.listing.problems if self.workflows else []
+        for problem in [*self.catalog.problems, *of_workflows]:
+            self.warn(f"Skipped {problem}")
         try:
             learned = self.overlay.read()
         except InputError as error:
-            desk.warn(f"Skipped {error}")
+            self.warn(f"Skipped {error}")
             learned = RouteTable(())
         return self.table_with(learned)
 
     def table_with(self, learned: RouteTable) -> RouteTable:
         """The routes of specialists and workflows, with what was learned laid over them."""
-        desk = self._desk
-        own = RouteTable((*desk.catalog.routes_in_force(), *self._workflows), desk.settings.gates)
-        return _with_learned(own, learned, desk.catalog.specialists)
+        routes = *self.catalog.routes_in_force(), *self._workflow_routes
+        own = RouteTable(routes, self.settings.gates)
+        return _with_learned(own, learned, self.catalog.specialists)
+
+    def meaning_tip(self, settings_file: Path) -> str:
+        """A suggestion to turn `meaning` on, if it is off and a route has few examples."""
+        routes = self.table.candidates
+        sparse = [r.name for r in routes if not r.yields and len(r.examples) < ENOUGH_EXAMPLES]
+        if self.encoder or not sparse:
+            return ""
+        return (
+            f"Only the words that you gave lead to {', '.join(map(repr, sparse[:5]))}. To match "
+            f"other wordings too, add 'meaning: embedded' to {settings_file}."
+        )
+
+    @lazy
+    def _workflow_routes(self) -> list[Route]:
+        return self.workflows.routes() if self.workflows and not self.routes_file else []
+
+    @lazy
+    def _documents(self) -> dict[str, Documents]:
+        """Each specialist's documents, by the name of its route."""
+        found: dict[str, Documents] = {}
+        for route in () if self.routes_file else self.table.candidates:
+            if folder := self.settings.of(route.name).knowledge:
+                try:
+                    found[route.name] = _Folder(folder, self.knowledge)
+                except InputError as error:
+                    self.warn(f"'{route.name}' is routed without its documents. {error}")
+        return found
 
 
 class _Folder:
-    """Documents whose index is opened only for a fit, for that imports NumPy."""
+    """Documents whose index is opened only for training, because that imports NumPy."""
 
-    def __init__(self, desk: "Frontdesk", path: Path) -> None:
+    def __init__(self, path: Path, knowledge: Callable[[Path], "Knowledge"]) -> None:
         from tools.knowledge.folder import fingerprint
 
-        self._desk, self._path, self._fingerprint = desk, path, fingerprint(path)
+        self._path, self._knowledge, self._fingerprint = path, knowledge, fingerprint(path)
 
     def fingerprint(self) -> str:
         return self._fingerprint
 
     def passages(self) -> Sequence[Quotable]:
-        return self._desk.knowledge(self._path).passages()
+        return self._knowledge(self._path).passages()
 
 
 def _with_learned(table: RouteTable, overlay: RouteTable, routeless: Collection[str]) -> RouteTable:

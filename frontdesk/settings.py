@@ -9,17 +9,34 @@ from typing import Annotated, Any
 from agents.dispatch.rules import Policy
 from agents.models.registry import BUILT_IN, EMBEDDED
 from agents.models.settings import Service, variable
-from common.document import Document, load
-from common.errors import InputError, unknown
+from common.config import Document, load
+from common.errors import InputError
+from common.names import unknown
 from common.schema import between, bind
-from frontdesk import toolbox
-from frontdesk.catalog import RouteFile
-from router.routes import GENERAL, Gates
+from router.routes import GENERAL, Gates, Route
+from tools import BUILT_IN as BUILT_IN_TOOLS
 from tools.mcp_client import McpServer
 
 MAX_SETTINGS_BYTES = 1_000_000
 MEANING_VARIABLE = "FRONTDESK_MEANING"
 _OFF = ("off", "false", "no", "none", "0", "")
+
+
+def _check_tool(name: str) -> None:
+    module, colon, function = name.partition(":")
+    if not colon and name.casefold() not in BUILT_IN_TOOLS:
+        raise InputError(
+            f"{unknown('tool', name, BUILT_IN_TOOLS)} Name your own as MODULE:FUNCTION."
+        )
+    if colon and not (module and function.strip().isidentifier()):
+        raise InputError(f"Write '{name}' as MODULE:FUNCTION, such as my_tools:open_ticket.")
+
+
+@dataclass(frozen=True)
+class RouteFile(Route):
+    """A `NAME.yaml`. It extends an earlier route of the same name, unless it says `replace`."""
+
+    replace: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,7 +47,7 @@ class SpecialistSettings(RouteFile):
     enabled: bool = True
     private: bool = False
     system: str = ""
-    tools: tuple[Annotated[str, toolbox.check_name], ...] = ()
+    tools: tuple[Annotated[str, _check_tool], ...] = ()
     model: str | None = None
     instructions: str = ""
     temperature: Annotated[float, between(0, 2)] | None = None

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import cycle, islice
 
-from agents.json_text import find_json
 from agents.models.base import Model, ModelError, complete
+from agents.models.response import find_json
 from agents.prompts import in_language_of
-from common.progress import Progress
+from common.callbacks import Progress
 from router.corrections import query_key
 from router.routes import Route, split_list
 

@@ -1,6 +1,6 @@
 """Gives workflows the desk's models, specialists and tools."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,27 +8,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agents import SpecialistAgent
-from common.errors import FrontdeskError, InputError
+from common.callbacks import Warn
+from common.errors import FrontdeskError
 from common.lazy import lazy
-from frontdesk.toolbox import BUILT_IN
+from common.names import named
 from router.routes import Route
 from tools import Tool
 from tools.calling import Approve, ToolCall
 from workflows.catalog import Extensions, Listing, list_workflows, load_extensions
-from workflows.context import Resources, named
+from workflows.context import Resources
 from workflows.responder import Ask, WorkflowResponder
-from workflows.results import Run, RunEvent
-from workflows.store import RunStore
+from workflows.store import Run, RunEvent, RunStore
 
 if TYPE_CHECKING:
-    from frontdesk.desk import Frontdesk
+    from frontdesk.factory import Factory
     from workflows.definition import Workflow
 
 Watch = Callable[["Workflow"], AbstractContextManager[Callable[[RunEvent], None]]]
 
 
 @dataclass(frozen=True)
-class Attendant:
+class WorkflowUI:
     """A person at a chat's runs: they may be asked for inputs, and shown how a run goes."""
 
     ask: Ask | None = None
@@ -38,18 +38,29 @@ class Attendant:
 class Workflows:
     """Listing is cheap. Jinja and the user's Python files are loaded only for a run."""
 
-    def __init__(self, desk: "Frontdesk") -> None:
-        self._desk = desk
-        self.folder = desk.home / "workflows"
-        self.store = RunStore(desk.home)
+    def __init__(
+        self,
+        home: Path,
+        taken: Collection[str],
+        factory: Callable[[], "Factory"],
+        *,
+        save_runs: bool,
+        warn: Warn,
+    ) -> None:
+        """`taken` are the specialists' names. `save_runs` applies to the runs that chats start."""
+        self.folder = home / "workflows"
+        self.store = RunStore(home)
+        self._taken, self._factory, self._save_runs, self._warn = taken, factory, save_runs, warn
         self.resources = Resources(
-            lambda name: desk.staff.model(name), self._specialist, self._tool, desk.knowledge
+            lambda name: factory().model(name),
+            self._specialist,
+            self._tool,
+            lambda folder: factory().knowledge(folder),
         )
 
     @lazy
     def listing(self) -> Listing:
-        catalog = self._desk.catalog
-        return list_workflows(self.folder, [*catalog.specialists, *catalog.routes])
+        return list_workflows(self.folder, self._taken)
 
     @lazy
     def extensions(self) -> Extensions:
@@ -63,29 +74,35 @@ class Workflows:
         return [route for w in self.listing.workflows.values() if (route := w.header.route)]
 
     def responder(
-        self, name: str, approve: Approve, attendant: Attendant | None
+        self, name: str, approve: Approve, workflow_ui: WorkflowUI | None
     ) -> WorkflowResponder:
-        load, attendant = (
+        load, workflow_ui = (
             partial(self.load, self.listing.workflows[name].path),
-            attendant or Attendant(),
+            workflow_ui or WorkflowUI(),
         )
-        return WorkflowResponder(name, load, partial(self._run, approve, attendant), attendant.ask)
+        return WorkflowResponder(
+            name, load, partial(self._run, approve, workflow_ui), workflow_ui.ask
+        )
 
     def load(self, path: Path, warn: Callable[[str], None] | None = None) -> "Workflow":
-        from workflows.checking import load_workflow
+        from workflows.loader import load_workflow
 
         for problem in self.extensions.problems:
-            (warn or self._desk.warn)(f"Skipped {problem}")
+            (warn or self._warn)(f"Skipped {problem}")
         return load_workflow(path, self.resources)
 
     def _run(
-        self, approve: Approve, attendant: Attendant, workflow: "Workflow", given: Mapping[str, Any]
+        self,
+        approve: Approve,
+        workflow_ui: WorkflowUI,
+        workflow: "Workflow",
+        given: Mapping[str, Any],
     ) -> tuple[Run, list[ToolCall]]:
         from workflows.runner import Runner
 
-        store = self.store if self._desk.settings.history.log else None
+        store = self.store if self._save_runs else None
         calls: list[ToolCall] = []
-        with attendant.watch(workflow) as show:
+        with workflow_ui.watch(workflow) as show:
 
             def report(event: RunEvent) -> None:
                 if isinstance(event, ToolCall):
@@ -96,28 +113,16 @@ class Workflows:
             return Runner(workflow, resources, store, report).start(given), calls
 
     def _specialist(self, name: str) -> SpecialistAgent:
-        staff = self._desk.staff
-        return staff.hire(named("specialist", name, {known: known for known in staff.classes}))
+        factory = self._factory()
+        return factory.create(named("specialist", name, {each: each for each in factory.classes}))
 
     def _tool(self, name: str) -> Tool:
-        tools = self._local_tools
+        tools = self._factory().local_tools | {tool.name: tool for tool in self.extensions.tools}
         return tools.get(name) or named("tool", name, tools | self._remote_tools(name))
-
-    @lazy
-    def _local_tools(self) -> dict[str, Tool]:
-        staff = self._desk.staff
-        tools = [tool for name in BUILT_IN for tool in staff.toolbox.named(name)]
-        for own in self._desk.settings.specialists.values():
-            with suppress(InputError):  # its specialist says what is wrong
-                tools += staff.toolbox.for_folder(own.files) if own.files else []
-                tools += [tool for name in own.tools for tool in staff.toolbox.named(name)]
-        for agent in staff.classes.values():
-            tools += agent.TOOLS
-        return {tool.name: tool for tool in (*tools, *self.extensions.tools)}
 
     def _remote_tools(self, wanted: str) -> dict[str, Tool]:
         """`server__tool` starts that server alone. A bare name will do if only one has it."""
-        mcp = self._desk.staff.toolbox.mcp
+        mcp = self._factory().mcp
         if server := next((name for name in mcp.names if wanted.startswith(f"{name}__")), None):
             return {tool.name: tool for tool in mcp.tools(server)}
         tools: list[Tool] = []

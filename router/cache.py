@@ -5,8 +5,8 @@ import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from common.callbacks import Progress
 from common.files import make_private_folder
-from common.progress import Progress
 from router.coefficients import Coefficients
 from router.material import Material
 
@@ -63,11 +63,11 @@ def _recipe() -> bytes:
         "fitting",
         "material",
         "rows",
-        "spelling",
-        "text",
+        "normalize",
+        "../common/text",
         "topics",
     )
-    return b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in modules)
+    return b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in modules)
 
 
 def _read(path: Path) -> Coefficients | None:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from common.encoder import Encoder
+from common.callbacks import Encoder
 from router.material import Material
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from common.text import STOP_WORDS, Analysis, analyse, fold, is_cjk
 from router.features import telling
 from router.material import shorten
 from router.routes import Route
-from router.text import STOP_WORDS, Analysis, analyse, fold, unspaced
 
 CLOSE = 0.5  # two queries are close if they share more than this of all their telling words
 
@@ -64,5 +64,5 @@ def shared_words(query: Analysis, precedent: Precedent) -> list[str]:
 
 def _marks(query: Analysis) -> set[str]:
     """The telling words. CJK characters count alone too, for a small change breaks two pairs."""
-    characters = {stem for stem in query.stems if unspaced(stem)} - STOP_WORDS
+    characters = {stem for stem in query.stems if is_cjk(stem)} - STOP_WORDS
     return telling(query.stems) | characters

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from common.document import Document
-from common.encoder import Encoder
-from common.progress import Progress
+from common.callbacks import Encoder, Progress
+from common.config import Document
+from common.text import Analysis, analyse
 from router.cache import compiled, default_folder
 from router.consulting import Consultant
 from router.corrections import Corrections, Precedent, shared_words
@@ -16,10 +16,9 @@ from router.examples import Examples, Resemblance, points, with_hint
 from router.features import telling
 from router.keywords import Evidence, Keywords
 from router.material import Documents, gather, shorten
-from router.negation import without_ruled_out
+from router.normalize import without_ruled_out
 from router.routes import Gates, RouteTable, bind_table, read_table
 from router.scoring import combine, confidences, decide, give_way, keyword_score, leaves_doubt
-from router.text import Analysis, analyse
 
 if TYPE_CHECKING:
     from router.meaning import Opinion

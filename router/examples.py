@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, pairwise
 from typing import NamedTuple
 
+from common.text import STOP_WORDS, Analysis, is_cjk, stem
 from router.coefficients import Coefficients, Column
 from router.decision import Tier
 from router.features import (
@@ -17,7 +18,6 @@ from router.features import (
     terms,
 )
 from router.rows import ONE, Memo, Rows
-from router.text import STOP_WORDS, Analysis, stem, unspaced
 
 CEILING = 30.0  # below a trigger, so that resemblance alone never outweighs one
 STEEPNESS = 2.5
@@ -38,11 +38,11 @@ class _Standard(NamedTuple):
     highest: float
     lowest: float = -math.inf  # under it, a query that shares no word would come close
     topic: float = 0.0  # the weight of the topic's score beside the margin
-    unspaced: float = 0.0  # added for a CJK query, for unrelated words share characters
+    is_cjk: float = 0.0  # added for a CJK query, for unrelated words share characters
 
 
 PLAIN = _Standard(bar=-0.65, rise=0.1, highest=-0.25)
-TOPICAL = _Standard(bar=-1.0, rise=0.23, highest=-0.05, lowest=-0.65, topic=0.06, unspaced=0.15)
+TOPICAL = _Standard(bar=-1.0, rise=0.23, highest=-0.05, lowest=-0.65, topic=0.06, is_cjk=0.15)
 # Documents are not worded as queries are, so their margin says less and their topic more.
 DOCUMENTS = _Standard(bar=-1.26, rise=0.18, highest=0.0, lowest=-0.7, topic=0.2)
 
@@ -106,10 +106,10 @@ class Examples:
         return found
 
     def _topical_leads(self, query: Analysis, margins: list[int]) -> Iterator[tuple[int, float]]:
-        words, is_unspaced = telling(query.stems), any(map(unspaced, query.words))
+        words, has_cjk = telling(query.stems), any(map(is_cjk, query.words))
         for number, topic in self._topics.items():
             standard = _standard(self._columns[number])
-            lead = (margins[number] - self._bars[number]) / ONE - is_unspaced * standard.unspaced
+            lead = (margins[number] - self._bars[number]) / ONE - has_cjk * standard.is_cjk
             yield number, lead + standard.topic * topic.score(words)
 
     def evidence(
@@ -143,7 +143,7 @@ class Examples:
 
     def _weigh_pair(self, pair: str) -> Sequence[int]:
         parts = pair.split(" ")
-        if all(map(unspaced, parts)) and STOP_WORDS.isdisjoint(parts):
+        if all(map(is_cjk, parts)) and STOP_WORDS.isdisjoint(parts):
             return self._rows.weights(self._rows.add([pair, *parts]))
         return ()
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 
-from router.text import BREAKS, STOP_WORDS, unspaced
+from common.text import BREAKS, STOP_WORDS, is_cjk
 
 NUMBER = "0"
 LENGTHS = (1.0, 0.5, 1.0)  # of the blocks: terms, loose pairs, pieces
@@ -31,7 +31,7 @@ def telling(stems: Sequence[str]) -> set[str]:
     """The stems that can say something of a topic. Of CJK text, pairs of characters."""
     found = {word for word in stems if len(word) > 1 and not word.isdigit()} - STOP_WORDS
     for pair in pairwise(stems):
-        if unspaced(pair[0]) and unspaced(pair[1]) and STOP_WORDS.isdisjoint(pair):
+        if is_cjk(pair[0]) and is_cjk(pair[1]) and STOP_WORDS.isdisjoint(pair):
             found.add("".join(pair))
     return found
 
@@ -48,7 +48,7 @@ def pieces(word: str) -> set[str]:
     A CJK character is its own piece: unlike most of its pairs, it has probably been seen before.
     """
     if len(word) == 1 or word.isdigit():
-        return {"~" + word} if unspaced(word) else set()
+        return {"~" + word} if is_cjk(word) else set()
     marked = f"<{word[:MAX_LETTERS]}>"
     return {"~" + marked[run] for run in _RUNS[len(marked)]}
 

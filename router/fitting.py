@@ -11,12 +11,12 @@ from scipy.sparse import csr_matrix, vstack
 from sklearn.svm import LinearSVC
 
 from common.errors import InputError
+from common.text import analyse, phrase
 from router.coefficients import Coefficients, Column
 from router.features import LENGTHS, content, feature_idf, loose_pairs, pieces, telling, terms
 from router.material import Material, Sample, Subject
+from router.normalize import vocabulary
 from router.rows import UNIT
-from router.spelling import vocabulary
-from router.text import analyse, phrase
 from router.topics import make_topic
 
 MAX_WORK = 100_000_000  # texts times columns: some ten minutes

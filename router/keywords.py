@@ -11,21 +11,21 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from router.decision import Tier
-from router.patterns import Pattern, shown
-from router.routes import Route
-from router.spelling import LATIN, Speller, vocabulary
-from router.text import (
+from common.text import (
     BREAKS,
     STOP_WORDS,
     Analysis,
     fold,
+    is_cjk,
     phrase,
     stem,
     uninflected,
-    unspaced,
     words,
 )
+from router.decision import Tier
+from router.normalize import LATIN, Speller, vocabulary
+from router.patterns import Pattern, shown
+from router.routes import Route
 
 WEIGHTS: dict[Tier, float] = {
     "pattern": 40,
@@ -179,7 +179,7 @@ class Keywords:
         index = defaultdict(list)
         for stems, holders in self._holders.items():
             needed = frozenset(stems).difference(STOP_WORDS, BREAKS)
-            if len(needed) < 2 or (len(needed) < 4 and any(map(unspaced, needed))):
+            if len(needed) < 2 or (len(needed) < 4 and any(map(is_cjk, needed))):
                 continue
             if any(tier == "trigger" for tier, _ in holders.values()):
                 index[min(sorted(needed), key=uses.__getitem__)].append((needed, stems))
@@ -222,7 +222,7 @@ def _keywords(route: Route, *, by_name: bool) -> Iterator[tuple[Tier, str]]:
         word if stem(word) not in STOP_WORDS else "," for word in words(fold(route.description))
     ]
     for word, following in pairwise([*found, ","]):
-        if unspaced(word) and unspaced(following):
+        if is_cjk(word) and is_cjk(following):
             yield "description", word + following
         elif len(word) > 1:
             yield "description", word

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from common.text import STOP_WORDS, analyse
 from router.routes import RouteTable
-from router.text import STOP_WORDS, analyse
 
 MAX_QUERY = 2_000  # characters; of a longer query or example, only the head and the tail count
 MAX_SENTENCE = 400  # characters

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from common.encoder import Encoder, Vectors
+from common.callbacks import Encoder, Vectors
+from common.text import analyse, is_cjk
 from router.material import Material, Sample, Subject, sample
-from router.text import analyse, unspaced
 
 MAX_TEXTS = 4_000  # in all; solving for them takes about a second
 MAX_SENTENCES = 150  # of one route's documents, for each costs a call of the encoder
@@ -93,7 +93,7 @@ class Meaning:
 def _blend(subject: Subject, material: Material) -> Blend:
     if material.is_topical(subject):
         words = analyse("\n".join(subject.texts)).words
-        return UNSPACED if 2 * sum(map(unspaced, words)) > len(words) else TOPICAL
+        return UNSPACED if 2 * sum(map(is_cjk, words)) > len(words) else TOPICAL
     return YIELDING if subject.yields else PLAIN
 
 

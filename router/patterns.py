@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Annotated, ClassVar
 
 from common.errors import InputError
-from router.text import simplify
+from common.text import simplify
 
 MAX_PATTERN = 2_000  # characters
 MAX_SHOWN = 60  # characters of a match

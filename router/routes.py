@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
-from common.document import Document, fold_key, load
+from common.config import Document, fold_key, load
 from common.errors import InputError
 from common.schema import between, bind
 from router.decision import Candidate

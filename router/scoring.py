@@ -3,10 +3,10 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
+from common.text import phrase
 from router.decision import Candidate, Decision, Tier
 from router.keywords import WEIGHTS, Evidence
 from router.routes import Gates
-from router.text import phrase
 
 SPREAD = 4.0  # a lead of this many points makes a route e times as likely as its rival
 SUPPORT = 0.4  # how much the weaker of keywords and examples adds to the stronger

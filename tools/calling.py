@@ -8,7 +8,8 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from common.errors import FrontdeskError, unknown
+from common.errors import FrontdeskError
+from common.names import unknown
 from tools.definition import Described, Tool, ToolError
 
 T = TypeVar("T")

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 from agents.models.base import Model
 from agents.models.registry import Models
 from agents.models.service import from_client
+from common.names import named
 from specialists import CodeAgent, GeneralAgent, HRAgent, MathAgent
 from tools import Tool
 from tools.calling import Approve
 from tools.knowledge import Knowledge
 from tools.math import algebra, calc
-from workflows.context import Resources, named
-from workflows.results import Run
+from workflows.context import Resources
+from workflows.store import Run
 
 if TYPE_CHECKING:
     from agents.models import OpenAI
@@ -39,7 +40,7 @@ def run_workflow(
     A mistake in the file or the inputs raises `InputError`. A run that fails is returned.
     """
     # Jinja is not loaded for those who only register a kind, or list the workflows.
-    from workflows.checking import load_workflow
+    from workflows.loader import load_workflow
     from workflows.runner import Runner
 
     with closing(Models({}, None)) as models, tempfile.TemporaryDirectory() as indexes:

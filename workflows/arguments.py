@@ -4,11 +4,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from common.document import Document
+from common.config import Document
 from common.errors import FrontdeskError
 from common.schema import bind
-from workflows.templates.operands import as_operands
-from workflows.templates.pieces import Json, Piece, Pieces, as_text, joined, parsed_as_json
+from workflows.templates.pieces import (
+    Json,
+    Piece,
+    Pieces,
+    as_operands,
+    as_text,
+    joined,
+    parsed_as_json,
+)
 from workflows.templates.template import Template
 
 SUM = "expression"  # the key under which calc and algebra take theirs

@@ -11,9 +11,8 @@ from agents.turns import Answer, Request
 from common.errors import FrontdeskError, InputError
 from tools.calling import ToolCall
 from tools.knowledge import Citation
-from workflows.assignments import assignments, text_input
-from workflows.inputs import Input
-from workflows.results import Run
+from workflows.inputs import Input, assignments, text_input
+from workflows.store import Run
 
 if TYPE_CHECKING:
     from workflows.definition import Workflow

@@ -4,8 +4,10 @@ Steps run in threads, and each saves its own result. Events and approvals come b
 queue to the caller's thread, so only that thread meets the terminal, and Ctrl-C.
 """
 
+import json
 import secrets
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, wait
@@ -16,16 +18,24 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from agents.models.base import Notice
+from agents.models.base import Notice, Usage
 from common.database import StoreError
 from common.errors import FrontdeskError, InputError
-from workflows import graph, inputs
-from workflows.attempts import POLL_SECONDS, carry_out
-from workflows.context import AbandonedError, Link, Resources
-from workflows.definition import Workflow, WorkflowStep
-from workflows.masking import Secrets
-from workflows.results import Run, RunEvent, RunStarted, StepEnded, StepResult
-from workflows.store import RunStore, Start
+from common.plugins import describe_failure
+from workflows import inputs
+from workflows.context import AbandonedError, Link, RejectedError, Resources, Secrets, StepContext
+from workflows.definition import Workflow, WorkflowStep, backed_up
+from workflows.registry import file_of
+from workflows.store import (
+    Run,
+    RunEvent,
+    RunStarted,
+    RunStore,
+    Start,
+    StepEnded,
+    StepResult,
+    StepStarted,
+)
 from workflows.templates.pieces import as_text
 from workflows.templates.sandbox import NoOutputs, SkippedError
 from workflows.templates.template import Template
@@ -51,7 +61,7 @@ class Runner:
         self._results: dict[str, StepResult] = {}
         self._error = ""
         self._is_saved = False
-        self._fallback_locks = {id: threading.Lock() for id in graph.backed_up(workflow.steps)}
+        self._fallback_locks = {id: threading.Lock() for id in backed_up(workflow.steps)}
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._running = 0
         self._link = Link(
@@ -196,3 +206,115 @@ class Runner:
             if self._link.stopped.is_set():
                 raise AbandonedError
         return answer.result()
+
+
+MAX_OUTPUT_CHARS = 50_000_000
+MAX_WAIT_SECONDS = 60.0
+POLL_SECONDS = 0.1
+
+_FALSE_WORDS = ("", "false", "no", "off", "0")
+
+
+def carry_out(step: WorkflowStep, scope: Mapping[str, Any], link: Link) -> StepResult:
+    try:
+        if step.when and not _is_true(step.when.value(scope)):
+            return StepResult("skipped", reason="its condition is false")
+        arguments = _arguments(step, scope)
+    except SkippedError as error:
+        return StepResult("skipped", reason=str(error))
+    except FrontdeskError as error:  # the same data would fail again, so there is no retry
+        return StepResult("failed", error=link.secrets.mask(str(error)))
+    link.report(StepStarted(step.id))
+    started = time.perf_counter()
+    result = _keep_trying(step, arguments, link)
+    return replace(result, seconds=time.perf_counter() - started)
+
+
+def _is_true(value: Any) -> bool:
+    return value.strip().casefold() not in _FALSE_WORDS if isinstance(value, str) else bool(value)
+
+
+def _arguments(step: WorkflowStep, scope: Mapping[str, Any]) -> dict[str, Any]:
+    """An argument that comes out as null is left out, if the kind has a default for it."""
+    values = {}
+    for argument in step.arguments:
+        if (value := argument.value(scope)) is not None or step.kind.takes is None:
+            values[argument.name] = value
+        elif argument.name in step.kind.required:
+            where = f"{argument.source}:{argument.line}"
+            raise FrontdeskError(f"{where}: '{argument.name}' has no value. Give it a default.")
+    return values
+
+
+def _keep_trying(step: WorkflowStep, arguments: Mapping[str, Any], link: Link) -> StepResult:
+    usage, rejected, timeout = Usage(), None, step.timeout or step.kind.timeout
+    for number in range(1, step.tries + 1):
+        context = StepContext(link, timeout, rejected)
+        try:
+            outputs = _try_once(step, arguments, context)
+            return StepResult("ok", outputs, usage=usage + context.usage)
+        except AbandonedError:
+            problem = f"Timed out after {timeout:g} s. To wait longer, raise the step's 'timeout'."
+        except FrontdeskError as error:
+            problem = link.secrets.mask(str(error))
+            rejected = error if isinstance(error, RejectedError) else rejected
+        usage += context.usage
+        if number == step.tries or link.stopped.is_set():
+            break
+        if context.no_retry:
+            problem += f" (Not retried: {context.no_retry}.)"
+            break
+        pause = min(step.backoff * 2 ** (number - 1), MAX_WAIT_SECONDS)
+        link.report(
+            Notice(f"{step.id}: {problem} Try {number + 1} of {step.tries} in {pause:g} s.")
+        )
+        if link.stopped.wait(pause):
+            break
+    if link.stopped.is_set():
+        raise AbandonedError
+    return StepResult("failed", error=problem, usage=usage)
+
+
+def _try_once(
+    step: WorkflowStep, arguments: Mapping[str, Any], context: StepContext
+) -> dict[str, Any]:
+    """Python cannot stop a thread, so work that is late is left to notice that by itself."""
+    outcome: Future[dict[str, Any]] = Future()
+
+    def work() -> None:
+        try:
+            outputs = context.mask(_plain(step, step.kind.function(context, **arguments)))
+            for validator in step.validators:
+                validator.judge(outputs)
+            outcome.set_result(outputs)
+        except (FrontdeskError, AbandonedError) as error:
+            outcome.set_exception(error)
+        except BaseException as error:  # noqa: BLE001 - a user's kind may raise anything
+            file = file_of(step.kind.function)
+            outcome.set_exception(FrontdeskError(describe_failure(error, file)))
+
+    threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
+    while not outcome.done():
+        if (left := context.seconds_left) <= 0:
+            raise AbandonedError
+        wait([outcome], min(left, POLL_SECONDS))
+    return outcome.result()
+
+
+def _plain(step: WorkflowStep, outputs: object) -> dict[str, Any]:
+    """The outputs as JSON data, so that a resumed run sees just what this one does."""
+    if not isinstance(outputs, dict) or "status" in outputs:
+        raise FrontdeskError(f"'{step.kind.name}' must return a dict, without the key 'status'.")
+    if missing := [name for name in step.gives or () if name not in outputs]:
+        raise FrontdeskError(f"'{step.kind.name}' did not return its output '{missing[0]}'.")
+    text = json.dumps(outputs, default=_simplified)
+    if len(text) > MAX_OUTPUT_CHARS:
+        raise FrontdeskError(f"Its outputs are over the limit of {MAX_OUTPUT_CHARS:,} characters.")
+    data: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
+    return data
+
+
+def _simplified(value: object) -> Any:
+    from pydantic_core import to_jsonable_python
+
+    return to_jsonable_python(value, fallback=str, bytes_mode="base64")

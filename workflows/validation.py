@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Any
 
-from agents.json_text import find_json
-from common.document import fold_key
-from common.errors import FrontdeskError, InputError, unknown
-from common.modules import describe_failure
+from agents.models.response import find_json
+from common.config import fold_key
+from common.errors import FrontdeskError, InputError
+from common.names import unknown
+from common.plugins import describe_failure
 from workflows.context import RejectedError
 from workflows.registry import VALIDATORS, file_of, validator
 from workflows.templates.pieces import as_text

@@ -2,24 +2,74 @@
 
 import hashlib
 import re
+import threading
+from collections import OrderedDict
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from agents import prompts
-from agents.dispatch import staying
+from agents.context import without_names
+from agents.dispatch.follow_up import (
+    Features,
+    Thread,
+    awaits_answer,
+    features,
+    fitted_weights,
+    is_quick,
+    open_threads,
+)
 from agents.dispatch.intents import find_intents
-from agents.dispatch.plans import Plans
-from agents.dispatch.rules import AskPerson, Policy, Situation, decide, registered, whitelist
-from agents.dispatch.threads import Thread, is_quick, open_threads
+from agents.dispatch.rules import AskPerson, Policy, Situation, decide, whitelist
 from agents.dispatch.understanding import Interpreter
 from agents.events import Event, Relay
-from agents.excerpts import without_names
 from agents.models.base import Notice
-from agents.turns import Answer, Part, Query, Request, Step, Turn
+from agents.turns import Answer, Part, Query, Request, Rule, Step, Turn
 from common.errors import FrontdeskError, InputError
-from router import Decision, Router
+from common.names import find_name
+from router import Router
+from router.decision import Candidate, Decision
 from router.routes import GENERAL
+
+MAX_CACHED_TURNS = 10_000  # about 5 MB
+
+_Kept = tuple[slice, str, Rule, tuple[tuple[str, float], ...]]  # the last: the routes' scores
+
+
+class ReplayCache:
+    """Who had a turn, by a digest of all that led to it. It holds none of the words."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[bytes, list[_Kept]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def steps(self, digest: bytes, text: str, plan: Callable[[], list[Step]]) -> list[Step]:
+        """What `plan` gives for the query `text`, as far as later turns depend on it."""
+        with self._lock:
+            kept = self._kept.pop(digest, None)
+        kept = kept or [_without_words(step, text) for step in plan()]
+        with self._lock:
+            self._kept[digest] = kept
+            if len(self._kept) > MAX_CACHED_TURNS:
+                self._kept.popitem(last=False)
+        return [_restored(each, text) for each in kept]
+
+
+def _without_words(step: Step, text: str) -> _Kept:
+    scores = tuple((each.name, each.score) for each in step.decision.ranked)
+    return _place(step.query, text), step.specialist, step.rule, scores
+
+
+def _restored(kept: _Kept, text: str) -> Step:
+    place, specialist, rule, scores = kept
+    ranked = tuple(Candidate(name, score, 0, "examples", ()) for name, score in scores)
+    return Step(text[place], specialist, rule, "", Decision(True, None, ranked, "an earlier turn"))
+
+
+def _place(clause: str, text: str) -> slice:
+    start = text.find(clause)
+    return slice(start, start + len(clause)) if start >= 0 else slice(None)
+
 
 Pick = Callable[[Sequence[str]], str]
 """Asks a person to choose one of some specialists."""
@@ -53,7 +103,7 @@ class Dispatcher:
         exchanges: Iterable[tuple[str | Query, str]],
         *,
         split: bool = False,
-        plans: Plans | None = None,
+        cache: ReplayCache | None = None,
     ) -> list[Turn]:
         """The turns that a chat of these queries and replies would hold. Nobody is asked.
 
@@ -72,7 +122,7 @@ class Dispatcher:
             query = Query(asked) if isinstance(asked, str) else asked
             so_far.update(ascii((query.text, query.attachment, query.to)).encode())
             anew = partial(plan, query)
-            steps = plans.steps(so_far.digest(), query.text, anew) if plans else anew()
+            steps = cache.steps(so_far.digest(), query.text, anew) if cache else anew()
             so_far.update(ascii(reply).encode())
             for step in steps:
                 seen = all(self.may_see(step.specialist, other) for other in steps)
@@ -83,7 +133,7 @@ class Dispatcher:
         return turns
 
     def may_see(self, specialist: str, step: Step) -> bool:
-        return specialist == step.specialist or not registered(step.specialist, self.private)
+        return specialist == step.specialist or not find_name(step.specialist, self.private)
 
     def reroute(self, step: Step) -> Step:
         """Route a query once more, without the specialist that handed it back."""
@@ -110,9 +160,9 @@ class Dispatcher:
             forced=forced,
             intents=find_intents(text, self.router.find) if self.splits else (),
             last=last,
-            last_is_private=bool(last and registered(last.step.specialist, self.private)),
+            last_is_private=bool(last and find_name(last.step.specialist, self.private)),
             threads=() if forced else self._threads(query, decision, past),
-            weights=staying.fitted_weights(),
+            weights=fitted_weights(),
             has_attachment=bool(query.attachment),
             can_interrupt=self.pick is not None,
             min_confidence=self.interpreter.min_confidence if self.interpreter else None,
@@ -120,19 +170,19 @@ class Dispatcher:
 
     def _threads(
         self, query: Query, decision: Decision, past: Sequence[Part]
-    ) -> tuple[tuple[Thread, staying.Features], ...]:
+    ) -> tuple[tuple[Thread, Features], ...]:
         threads = [each for each in open_threads(past) if each.specialist in self.specialists]
         if query.attachment:  # "what is this?" then means the attachment, unless one was asked for
-            threads = list(filter(staying.awaits_answer, threads))
+            threads = list(filter(awaits_answer, threads))
         if not threads or is_quick(query.text):
             return ()
         scores, table = self.router.scores(query.text), self.router.table
-        return tuple((t, staying.features(query.text, t, decision, scores, table)) for t in threads)
+        return tuple((t, features(query.text, t, decision, scores, table)) for t in threads)
 
     def _addressee(self, query: Query) -> tuple[str, str | None]:
         """The text to answer, and the name that the user chose by `@name` or otherwise."""
         mention = _MENTION.match(query.text)
-        if not mention or not registered(mention[1], self.specialists):  # `@property`, perhaps
+        if not mention or not find_name(mention[1], self.specialists):  # `@property`, perhaps
             return query.text, query.to
         name, rest = mention[1], query.text[mention.end() :]
         if not rest.strip() and not query.attachment:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
+from common.text import fold
 from router.decision import Candidate, Decision
-from router.text import fold
 from tools.math import plain_expression
 
 MAX_INTENTS = 3

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
-from agents.dispatch.staying import Features, explain, needs_the_last, weigh
-from agents.dispatch.threads import Thread
+from agents.dispatch.follow_up import Features, Thread, explain, needs_the_last, weigh
 from agents.dispatch.understanding import Understanding
 from agents.recall import asks_about_the_chat
 from agents.turns import Part, Rule, Step
+from common.names import find_name
 from common.schema import between
 from router.decision import Candidate, Decision
 from router.routes import GENERAL, Gates
@@ -176,14 +176,9 @@ def decide(situation: Situation) -> Verdict:
     return next(verdict for rule in RULES if (verdict := rule(situation)))
 
 
-def registered(name: str, specialists: Collection[str]) -> str | None:
-    """A specialist's name as it is registered, whatever letter case it was typed in."""
-    return next((known for known in specialists if known.casefold() == name.casefold()), None)
-
-
 def whitelist(step: Step, specialists: Collection[str]) -> Step:
     """A name that is not a registered specialist goes to General, wherever it came from."""
-    if name := registered(step.specialist, specialists):
+    if name := find_name(step.specialist, specialists):
         return replace(step, specialist=name)
     reason = f"'{step.specialist[:40]}' is not a specialist (known: {', '.join(specialists)})"
     return replace(step, specialist=GENERAL, rule="whitelist", reason=reason)
@@ -191,7 +186,7 @@ def whitelist(step: Step, specialists: Collection[str]) -> Step:
 
 def _with_last(s: Situation, step: Step) -> Step:
     """The step, with the last exchange if another specialist had that and may share it."""
-    if not s.last or s.last_is_private or registered(step.specialist, [s.last.step.specialist]):
+    if not s.last or s.last_is_private or find_name(step.specialist, [s.last.step.specialist]):
         return step
     reason = f"{step.reason}; it is handed the last exchange, with {s.last.step.specialist}"
     return replace(step, reason=reason, hand_over=1)

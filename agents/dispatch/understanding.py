@@ -8,11 +8,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
 
-from agents.json_text import find_json
 from agents.models.base import Message, Model, ModelError, Usage, complete
+from agents.models.response import find_json
 from agents.prompts import in_language_of
+from common.config import Document
 from common.database import Database, StoreError
-from common.document import Document
 from common.errors import InputError
 from common.schema import between, bind
 from router.routes import RouteTable

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.models.base import ManagedModel
-from agents.models.embedded import EmbeddedModel
+from agents.models.local.model import EmbeddedModel
+from agents.models.local.weights import CHAT_MODELS
 from agents.models.service import DEFAULT_MODEL, ServiceModel
 from agents.models.settings import (
     KEY_VARIABLE,
@@ -16,12 +17,12 @@ from agents.models.settings import (
     check_url,
     variable,
 )
-from agents.models.weights import CHAT_MODELS
-from common.errors import InputError, unknown
-from common.progress import Progress
+from common.callbacks import Progress
+from common.errors import InputError
+from common.names import unknown
 
 if TYPE_CHECKING:
-    from agents.models.vectors import CachedEncoder
+    from agents.models.embeddings import CachedEncoder
 
 EMBEDDED = "embedded"
 _BY_NAME = {weights.name: weights for weights in CHAT_MODELS}
@@ -86,8 +87,7 @@ class Models:
 
         Without `keep_queries`, the vector of a text that is encoded alone stays in memory.
         """
-        from agents.models.encoders import LocalSource, ServiceSource
-        from agents.models.vectors import CachedEncoder
+        from agents.models.embeddings import CachedEncoder, LocalSource, ServiceSource
 
         known = {each.casefold(): each for each in [EMBEDDED, *self._services]}
         if name.casefold() not in known:

@@ -9,7 +9,7 @@ from typing import Any
 
 from agents.models import quirks
 from agents.models.base import Message
-from agents.models.reply import whole_characters
+from agents.models.response import whole_characters
 from tools.definition import Tool, plain_name
 
 

@@ -2,26 +2,27 @@
 
 import re
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from time import sleep
+from typing import TYPE_CHECKING, Any, cast
 
-from agents.models import events, quirks
+from agents.models import quirks
 from agents.models.base import Events, Message, Model, ModelError, Notice, Reply, Text
-from agents.models.failures import NoSuchPathError, Peer, RefusedError, TransientError
-from agents.models.reply import Draft
+from agents.models.errors import Endpoint, NoSuchPathError, RefusedError, TransientError
 from agents.models.request import ChatRequest, refused_trait, with_own_names
-from agents.models.retries import retried
+from agents.models.response import END, ReplyBuilder, chunks
 from agents.models.settings import MODEL_VARIABLE, Service
-from agents.models.truncation import ollama_window, was_cut
-from common.errors import FrontdeskError, unknown
+from common.errors import FrontdeskError
+from common.names import unknown
 from common.proxies import client_for
 from tools import Tool
 
 if TYPE_CHECKING:
     from httpx2 import Client
     from openai import OpenAI
+    from tenacity import RetryCallState
 
 CONNECT_SECONDS = 10.0
 DEFAULT_CONTEXT_TOKENS = 32_000
@@ -70,7 +71,7 @@ class ServiceModel:
 
     def check(self) -> str:
         client = self._connect()
-        host, listed = self._peer(client).host, self._listed(client)
+        host, listed = self._endpoint(client).host, self._listed(client)
         if not listed:
             raise NoSuchPathError(
                 f"{host} answers, but lists no models. Check the base URL; most end in /v1. "
@@ -110,69 +111,69 @@ class ServiceModel:
         model = self._model_id(client)
         params = {**(DEFAULT_PARAMS if model == DEFAULT_MODEL else {}), **self._service.params}
         by_name = bool(re.search(quirks.THINKS_FIRST, model, re.I))
-        draft = Draft(by_name if self._thinks_first is None else self._thinks_first)
+        builder = ReplyBuilder(by_name if self._thinks_first is None else self._thinks_first)
         # The SDK would walk through every message's types, but it leaves `extra_body` as it is.
         arguments = {"model": model, "messages": [], "extra_body": {**body, **params}}
         try:
-            yield from self._receive(client, arguments, draft)
-            cut = quirks.CUT_BY.get(draft.finish_reason, "")
+            yield from self._receive(client, arguments, builder)
+            cut = quirks.CUT_BY.get(builder.finish_reason, "")
         except ModelError as error:
             # Text that has been shown cannot be taken back, so it is never asked for again.
-            broken = not draft.finish_reason or draft.finish_reason in quirks.BROKEN_BY
-            if broken and not draft.has_shown:
+            broken = not builder.finish_reason or builder.finish_reason in quirks.BROKEN_BY
+            if broken and not builder.has_shown:
                 raise
             reason = error.cause if isinstance(error, TransientError) else str(error)
-            cut = reason if broken else quirks.CUT_BY.get(draft.finish_reason, "")
-        if rest := draft.end():
+            cut = reason if broken else quirks.CUT_BY.get(builder.finish_reason, "")
+        if rest := builder.end():
             yield Text(rest)
         if self._service.thinks_first is None and not cut:
-            self._thinks_first = draft.think.met_unopened
-        yield from self._if_truncated(client, body["messages"], draft)
-        message = draft.message(with_calls=not cut, had_tools="tools" in body)
+            self._thinks_first = builder.think.met_unopened
+        yield from self._if_truncated(client, body["messages"], builder)
+        message = builder.message(with_calls=not cut, had_tools="tools" in body)
         if not (message["content"] or "tool_calls" in message):
             why = f": {cut}" if cut else ""
-            fix = "Raise its 'max_tokens'" if draft.finish_reason == "length" else "Ask again"
+            fix = "Raise its 'max_tokens'" if builder.finish_reason == "length" else "Ask again"
             raise ModelError(f"{self.name} sent an empty reply{why}. {fix}, or use another model.")
-        return Reply(message, self._service.usage(*draft.tokens), cut.rstrip("."))
+        return Reply(message, self._service.usage(*builder.tokens), cut.rstrip("."))
 
     def _receive(
-        self, client: "OpenAI", body: dict[str, Any], draft: Draft
+        self, client: "OpenAI", body: dict[str, Any], builder: ReplyBuilder
     ) -> Iterator[Text | Notice]:
-        """Fill the draft."""
-        from agents.models.transport import within
+        """Fill the builder."""
+        from agents.models.cancel import within
 
-        peer, timeout, ended = self._peer(client), self._service.timeout, False
+        endpoint, timeout, ended = self._endpoint(client), self._service.timeout, False
         create = client.chat.completions.with_streaming_response.create
-        with peer.translating(), ExitStack() as opened:
+        with endpoint.translating(), ExitStack() as opened:
             with within(timeout):
                 response = opened.enter_context(create(stream=True, **body))
-            for chunk in events.chunks(response.iter_bytes(), timeout):
-                ended = chunk is events.END
-                was_in_view = draft.has_shown and not draft.think.met_unopened
-                text = draft.add(chunk)
-                if was_in_view and draft.think.met_unopened:
+            for chunk in chunks(response.iter_bytes(), timeout):
+                ended = chunk is END
+                was_in_view = builder.has_shown and not builder.think.met_unopened
+                text = builder.add(chunk)
+                if was_in_view and builder.think.met_unopened:
                     yield Notice(
                         f"That was the reasoning of {self.name}, not its answer. To hide it from "
                         "the start, give the model 'thinks_first: true' in the settings."
                     )
                 if text:
                     yield Text(text)
-        if not (ended or draft.finish_reason or draft.has_whole_calls):
-            raise TransientError(f"The reply from {peer.host} ended early.")
-        if reason := quirks.BROKEN_BY.get(draft.finish_reason):
-            raise TransientError(f"The reply from {peer.host} broke off, as {reason}.")
+        if not (ended or builder.finish_reason or builder.has_whole_calls):
+            raise TransientError(f"The reply from {endpoint.host} ended early.")
+        if reason := quirks.BROKEN_BY.get(builder.finish_reason):
+            raise TransientError(f"The reply from {endpoint.host} broke off, as {reason}.")
 
     def _if_truncated(
-        self, client: "OpenAI", messages: Sequence[Message], draft: Draft
+        self, client: "OpenAI", messages: Sequence[Message], builder: ReplyBuilder
     ) -> Iterator[Notice]:
-        is_ollama = draft.fingerprint == quirks.OLLAMA_FINGERPRINT
+        is_ollama = builder.fingerprint == quirks.OLLAMA_FINGERPRINT
         if is_ollama and not self._ollama_window:
             self._ollama_window = ollama_window(client, self._model, CONNECT_SECONDS)
         if window := self._ollama_window:  # so that older turns are left out here, and openly
             self.context_tokens = min(self.context_tokens, _room(self._service, window))
-        if was_cut(messages, draft.tokens[0], window):
+        if was_cut(messages, builder.tokens[0], window):
             yield Notice(
-                f"{self.name} read only {draft.tokens[0]:,} tokens of a longer request, so it "
+                f"{self.name} read only {builder.tokens[0]:,} tokens of a longer request, so it "
                 "may have missed something. Give its server a larger context (for Ollama, "
                 "OLLAMA_CONTEXT_LENGTH), and the model as many 'context_tokens' in the settings."
             )
@@ -182,16 +183,18 @@ class ServiceModel:
             self._client = self._client or connect(self._service, self._service.key())
             return self._client
 
-    def _peer(self, client: "OpenAI") -> Peer:
+    def _endpoint(self, client: "OpenAI") -> Endpoint:
         key = "" if client.api_key == _NO_KEY else client.api_key
-        return Peer(str(client.base_url), self._model or self.name, key, self._service.api_key_env)
+        return Endpoint(
+            str(client.base_url), self._model or self.name, key, self._service.api_key_env
+        )
 
     def _model_id(self, client: "OpenAI") -> str:
         if not self._model:
             listed = self._listed(client) or [DEFAULT_MODEL]
             if len(listed) > 1 and DEFAULT_MODEL not in listed:
                 raise ModelError(
-                    f"{self._peer(client).host} has several models. Set {MODEL_VARIABLE}, or "
+                    f"{self._endpoint(client).host} has several models. Set {MODEL_VARIABLE}, or "
                     f"'model' in the settings, to one of them: {', '.join(listed[:30])}."
                 )
             self._model = listed[0] if len(listed) == 1 else DEFAULT_MODEL
@@ -199,12 +202,12 @@ class ServiceModel:
 
     def _listed(self, client: "OpenAI") -> list[str]:
         """The ids of the server's models; none if it keeps no list."""
-        from agents.models.transport import within
+        from agents.models.cancel import within
 
         seconds = min(self._service.timeout, CONNECT_SECONDS)
         with (
             suppress(NoSuchPathError, ValueError),
-            self._peer(client).translating(),
+            self._endpoint(client).translating(),
             within(seconds),
         ):
             found = client.models.with_raw_response.list(timeout=seconds).http_response.json()
@@ -222,13 +225,13 @@ def _room(service: Service, window: int) -> int:
 def connect(service: Service, key: str, http: "Client | None" = None) -> "OpenAI":
     import openai
 
-    from agents.models.transport import over_the_line
+    from agents.models.cancel import make_cancellable
 
     try:
         http = http or client_for(service.url, openai.DefaultHttpxClient)
     except FrontdeskError as error:
         raise ModelError(str(error)) from None
-    http.event_hooks["request"].append(over_the_line)
+    http.event_hooks["request"].append(make_cancellable)
     client = openai.OpenAI(
         api_key=key or _NO_KEY,
         base_url=service.url,
@@ -247,3 +250,72 @@ def from_client(client: "OpenAI", model: str) -> Model:
     """A model on an openai client that the caller made, and still owns."""
     service = Service(model, base_url=str(client.base_url))
     return ServiceModel(service, client=client.with_options(max_retries=0))
+
+
+MAX_ATTEMPTS = 4
+FIRST_WAIT_SECONDS = 0.5
+
+
+def retried(ask: Callable[[], Events]) -> Events:
+    import tenacity
+
+    from agents.models.cancel import CANCEL_TOKEN
+
+    token = CANCEL_TOKEN.get()
+    backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS)
+    waits: list[tuple[str, float]] = []
+    # A callback cannot yield, so tenacity only plans each wait, and the loop announces and sleeps.
+    attempts = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(TransientError),
+        stop=lambda state: state.attempt_number >= MAX_ATTEMPTS or bool(token and token.cancelled),
+        wait=lambda state: _failure(state).wait or backoff(state),
+        before_sleep=lambda state: waits.append((_failure(state).cause, state.upcoming_sleep)),
+        sleep=lambda _: None,
+        reraise=True,
+    )
+    for attempt in attempts:
+        if waits:
+            cause, seconds = waits.pop()
+            yield Notice(f"{cause} Trying again in {round(seconds, 1):g} s.")
+            sleep(seconds)
+        with attempt:
+            reply = yield from ask()
+    return reply
+
+
+def _failure(state: "RetryCallState") -> TransientError:
+    return cast(TransientError, state.outcome and state.outcome.exception())
+
+
+SMALLEST_WINDOW = 1000  # a lower count from an unknown server is more likely a miscount
+USUAL_WINDOWS = (2048, 4096, 8192, 16_384, 32_768)
+
+# No tokenizer in common use takes more than one of these as a token.
+_AT_LEAST_A_TOKEN = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[^\W\x00-\x7f]{1,3}[^\W一-鿿]*")
+
+
+def was_cut(messages: Sequence[Message], tokens_read: int, window: int | None) -> bool:
+    """Whether the server's own count fills its window, or is too low for these messages."""
+    if tokens_read < (1 if window else SMALLEST_WINDOW):
+        return False
+    texts = [m["content"] for m in messages if isinstance(m.get("content"), str)]
+    fewest = sum(len(_AT_LEAST_A_TOKEN.findall(text)) for text in texts)
+    if tokens_read < 0.9 * fewest:
+        return True
+    if window:
+        return tokens_read >= window - 1
+    return tokens_read in USUAL_WINDOWS and sum(map(len, texts)) > 4 * tokens_read
+
+
+def ollama_window(client: "OpenAI", model: str, seconds: float) -> int | None:
+    """The context that Ollama has loaded a model with, which its chat API cannot tell or set."""
+    import httpx2
+    import openai
+
+    with suppress(openai.APIError, ValueError, LookupError, TypeError):
+        address = str(client.base_url.join("../api/ps"))
+        response = client.get(address, cast_to=httpx2.Response, options={"timeout": seconds})
+        for loaded in response.json()["models"]:
+            if loaded["name"] in (model, f"{model}:latest"):
+                return int(loaded["context_length"])
+    return None

@@ -1,10 +1,12 @@
-"""The global options, and the `Frontdesk` that they describe."""
+"""The global options with the `Frontdesk` that they describe, and options that commands share."""
 
+import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -45,7 +47,7 @@ class App:
         """Swap in a new desk. If it does not load, the old one stays."""
         new = self.new_desk(self.config, model or self.model)
         new.models.get()
-        new.chat().assistant()
+        new.dispatcher()
         old, self.desk, self.model = self.desk, new, new.chosen_model
         old.close()
 
@@ -70,10 +72,10 @@ class App:
         chat.approve = questions.Approver(self.yes)
         chat.pick = questions.pick if present else None
         if self.desk.has_workflows:
-            from frontdesk.cli.workflows.progress import RunProgress
-            from frontdesk.workflows import Attendant
+            from frontdesk.cli.progress import RunProgress
+            from frontdesk.workflows import WorkflowUI
 
-            chat.attendant = Attendant(questions.ask_for if present else None, RunProgress)
+            chat.workflow_ui = WorkflowUI(questions.ask_for if present else None, RunProgress)
         return chat
 
     def close(self) -> None:
@@ -89,3 +91,39 @@ def pass_desk(command: Callable[..., None]) -> Callable[..., None]:
         command(click.get_current_context().obj.desk, **options)
 
     return with_desk
+
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Approve tools that have side effects.")
+
+
+class TextCommand(click.Command):
+    """A command whose argument is free text, which may start with a minus sign: "-5 + 3"."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_text = re.compile(r"-(?!-?([a-z][a-z-]*)?(=|$))").match
+        return super().parse_args(ctx, [f" {arg}" if is_text(arg) else arg for arg in args])
+
+
+def as_text(argument: str) -> str:
+    """An argument as UTF-8, whatever the locale, with invalid bytes replaced."""
+    return os.fsencode(argument).decode(errors="replace")
+
+
+def _join_words(ctx: click.Context, param: click.Parameter, words: tuple[str, ...]) -> str | None:
+    return as_text(" ".join(words).strip()) if words else None
+
+
+text_argument = click.argument("text", nargs=-1, metavar="TEXT", callback=_join_words)
+
+
+def chat_options(command: F) -> F:
+    named = click.option(
+        "--chat", type=as_text, metavar="NAME", help="Carry on this chat, or start it."
+    )
+    latest = click.option(
+        "--continue", "-c", "resume", is_flag=True, help="Carry on the most recent chat."
+    )
+    return named(latest(yes_option(command)))

@@ -8,20 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import get_completion_class
 
-from common.errors import InputError, unknown
+from common.errors import InputError
+from common.names import unknown
 from frontdesk.cli import terminal
-from frontdesk.cli.app import App
-from frontdesk.cli.options import chat_options
+from frontdesk.cli.app import App, chat_options
 
 # Imported only when they run, so that no command pays for another's libraries.
 COMMANDS = {
     "ask": "frontdesk.cli.commands.ask:ask",
     "route": "frontdesk.cli.commands.route:route",
-    "init": "frontdesk.cli.commands.tuning.init:init",
-    "lint": "frontdesk.cli.commands.tuning.lint:lint",
-    "calibrate": "frontdesk.cli.commands.tuning.calibrate:calibrate",
-    "holdout": "frontdesk.cli.commands.tuning.holdout:holdout",
+    "init": "frontdesk.cli.commands.tuning:init",
+    "lint": "frontdesk.cli.commands.lint:lint",
+    "calibrate": "frontdesk.cli.commands.tuning:calibrate",
+    "holdout": "frontdesk.cli.commands.tuning:holdout",
     "report": "frontdesk.cli.commands.report:report",
     "history": "frontdesk.cli.commands.history:history",
     "replay": "frontdesk.cli.commands.history:replay",
@@ -33,9 +34,9 @@ COMMANDS = {
     "run": "frontdesk.cli.commands.run:run",
     "runs": "frontdesk.cli.commands.run:runs",
     "serve": "frontdesk.cli.commands.serve:serve",
-    "serve-mcp": "frontdesk.cli.commands.serve_mcp:serve_mcp",
+    "serve-mcp": "frontdesk.cli.commands.serve:serve_mcp",
     "doctor": "frontdesk.cli.commands.doctor:doctor",
-    "completion": "frontdesk.cli.commands.completion:completion",
+    "completion": "frontdesk.cli.main:completion",
 }
 ALIASES = {"find": "route"}
 
@@ -131,3 +132,19 @@ def main() -> None:
         if signal.getsignal(ending) is not signal.SIG_IGN:  # as it is under nohup
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     frontdesk(prog_name="frontdesk")
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(ctx: click.Context, shell: str) -> None:
+    """Print the script that completes commands in your shell.
+
+    \b
+    bash, zsh:  eval "$(frontdesk completion bash)"   in your .bashrc or .zshrc
+    fish:       frontdesk completion fish | source
+    """
+    completer = get_completion_class(shell)
+    assert completer
+    script = completer(ctx.find_root().command, {}, "frontdesk", "_FRONTDESK_COMPLETE")
+    terminal.result(script.source())

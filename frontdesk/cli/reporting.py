@@ -3,16 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from frontdesk.advice import meaning_would_help
 from frontdesk.cli import terminal
 from frontdesk.desk import Frontdesk
-from router.history.alerts import find_alerts
-from router.history.fixes import Build, Fix
-from router.history.near_misses import Group, find_near_misses
-from router.history.replay import Change
-from router.history.report import Report, make_report
-from router.history.store import Entry, Selection
-from router.history.totals import Tally, Totals, add_up
+from frontdesk.history.learning import Change
+from frontdesk.history.near_misses import Build, Fix, Group, find_near_misses
+from frontdesk.history.report import Report, Tally, Totals, add_up, find_alerts, make_report
+from frontdesk.history.store import Entry, Selection
 
 WIDTH = 80
 BAR = 36
@@ -83,7 +79,7 @@ def show_report(desk: Frontdesk, report: Report) -> None:
     if unpriced := totals.overall.unpriced:
         terminal.result(f"  The cost of {queries(unpriced)} is unknown: no price, or unfinished.")
     _show_near_misses(desk, report.groups)
-    if totals.fallback_rate and (tip := meaning_would_help(desk)):
+    if totals.fallback_rate and (tip := desk.routing.meaning_tip(desk.settings_file)):
         terminal.note(f"\n{tip}")
 
 

@@ -12,7 +12,7 @@ from agents.events import Done, Routed, ToolStarted
 from agents.models.base import Notice, Text
 from agents.prompts import not_from_documents
 from agents.turns import Turn
-from frontdesk.serve.refusals import Refusal
+from frontdesk.serve.errors import HttpError
 from frontdesk.serve.turns import RunningTurn
 from tools.knowledge import Citation
 
@@ -62,10 +62,10 @@ async def chunks(running: RunningTurn, model: str, usage_apart: bool) -> AsyncIt
                 yield _event({**head, "choices": [], **_summary(piece)})
             else:
                 yield _event({**chunk({}, _finish_reason(piece)), **_summary(piece)})
-    except Refusal as refusal:
+    except HttpError as error:
         if opening:
             raise
-        yield _event(refusal.body())
+        yield _event(error.body())
     else:
         yield "data: [DONE]\n\n"
 

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from starlette.requests import Request
 
-from agents.models.reply import whole_characters
+from agents.models.response import whole_characters
 from agents.turns import Query
 from frontdesk.attachments import Attachment, query_with
 from frontdesk.serve.answers import without_sources
-from frontdesk.serve.refusals import Refusal
+from frontdesk.serve.errors import HttpError
 
 B = TypeVar("B", bound=BaseModel)
 
@@ -77,7 +77,7 @@ class Message(BaseModel):
             message = (
                 "Send an image as a base64 data URL of a PNG, JPEG, GIF or WebP, not as a link."
             )
-            raise Refusal(400, message, param="messages")
+            raise HttpError(400, message, param="messages")
         return urls
 
 
@@ -110,7 +110,7 @@ class ChatBody(BaseModel):
     def check_options(self) -> None:
         for name, (harmless, reason) in _CANNOT_HONOUR.items():
             if (value := getattr(self, name, None)) and value not in harmless:
-                raise Refusal(400, f"{reason}. Leave out '{name}'.", param=name)
+                raise HttpError(400, f"{reason}. Leave out '{name}'.", param=name)
 
     def conversation(self, to: str | None) -> Conversation:
         """Messages in a row from one side are one message. Even an empty reply ends a turn."""
@@ -134,7 +134,7 @@ class ChatBody(BaseModel):
                 query = None
         if query is None:
             message = "There is nothing to answer. End 'messages' with a user's, that is not empty."
-            raise Refusal(400, message, param="messages")
+            raise HttpError(400, message, param="messages")
         # A bare `@name` is refused, and a client may keep the error as its reply.
         earlier = [(q, reply) for q, reply in earlier if q.images or not _BARE.fullmatch(q.text)]
         return Conversation(instructions, earlier, query)
@@ -150,17 +150,17 @@ async def read_body(request: Request, shape: type[B]) -> B:
         body += block
         if max(len(body), int(request.headers.get("content-length", 0))) > MAX_BODY_BYTES:
             message = f"The request is over the limit of {MAX_BODY_BYTES:,} bytes. Send less."
-            raise Refusal(413, message)
+            raise HttpError(413, message)
     try:
         return shape.model_validate(json.loads(body))
     except ValidationError as error:
         first = error.errors()[0]
         if not (where := ".".join(map(str, first["loc"]))):
-            raise Refusal(400, "The body must be a JSON object.") from error
+            raise HttpError(400, "The body must be a JSON object.") from error
         given = f", not {first['input']!r:.40}" if first["type"] == "literal_error" else ""
-        raise Refusal(400, f"'{where}': {first['msg']}{given}.", param=where) from error
+        raise HttpError(400, f"'{where}': {first['msg']}{given}.", param=where) from error
     except (ValueError, RecursionError) as error:
-        raise Refusal(400, f"The body is not valid JSON: {error}.") from error
+        raise HttpError(400, f"The body is not valid JSON: {error}.") from error
 
 
 def _joined(texts: list[str]) -> str:

@@ -12,15 +12,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from agents.dispatch.plans import Plans
-from agents.dispatch.rules import registered
-from common.errors import FrontdeskError, unknown
+from agents.dispatch.dispatcher import ReplayCache
+from common.errors import FrontdeskError
+from common.names import find_name, unknown
 from frontdesk.chat import Events
 from frontdesk.desk import Frontdesk
 from frontdesk.serve import answers
 from frontdesk.serve.bodies import MAX_TEMPERATURE, ChatBody, RouteBody, read_body
-from frontdesk.serve.listening import HEALTH_PATH
-from frontdesk.serve.refusals import Refusal, refusal_of
+from frontdesk.serve.errors import HttpError, to_http_error
+from frontdesk.serve.listener import HEALTH_PATH
 from frontdesk.serve.turns import Turns
 
 ROUTING_MODEL = "frontdesk"
@@ -46,7 +46,7 @@ class _Site:
     def __init__(self, desk: Frontdesk) -> None:
         self._desk = desk
         self._turns = Turns(desk.warn)
-        self._plans = Plans()
+        self._replay_cache = ReplayCache()
         self._started = int(time.time())
         forcing = {f"{ROUTING_MODEL}/{name}": name for name in desk.roster}
         self._models: dict[str, str | None] = {ROUTING_MODEL: None, **forcing}
@@ -80,14 +80,14 @@ class _Site:
         chat.instructions, chat.max_tokens = conversation.instructions, body.reply_limit
         if body.temperature is not None:
             chat.temperature = min(body.temperature, MAX_TEMPERATURE)
-        chat.replay(conversation.earlier, self._plans)
+        chat.replay(conversation.earlier, self._replay_cache)
         return chat.send(conversation.query)
 
     def _model(self, asked: str) -> str:
-        if model := registered(asked, self._models):
+        if model := find_name(asked, self._models):
             return model
         message = unknown("model", asked[:100], self._models)
-        raise Refusal(404, message, param="model", code="model_not_found")
+        raise HttpError(404, message, param="model", code="model_not_found")
 
     def _describe(self, model: str) -> dict[str, Any]:
         return {"id": model, "object": "model", "created": self._started, "owned_by": "frontdesk"}
@@ -107,4 +107,4 @@ async def _streamed(chunks: AsyncIterator[str]) -> Response:
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
-    return refusal_of(error).response()
+    return to_http_error(error).response()

@@ -127,7 +127,7 @@ def serve_stdio(server: MCPServer) -> None:
 
 
 def as_site(server: MCPServer) -> ASGIApp:
-    """Stateless streamable HTTP, for a `Door`, which checks `Host` and `Origin` for it."""
+    """Stateless streamable HTTP, for a `Listener`, which checks `Host` and `Origin` for it."""
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     return server.streamable_http_app(
         stateless_http=True, json_response=True, transport_security=unchecked

@@ -9,10 +9,10 @@ from functools import lru_cache
 
 from agents.events import Done, Event
 from agents.models.base import Notice
-from agents.models.transport import LINE, Line
+from agents.models.cancel import CANCEL_TOKEN, CancelToken
 from common.errors import FrontdeskError
 from frontdesk.chat import Events
-from frontdesk.serve.refusals import Refusal, refusal_of
+from frontdesk.serve.errors import HttpError, to_http_error
 
 MAX_TURNS = 128
 
@@ -21,21 +21,21 @@ class RunningTurn:
     """A turn's events, for the event loop to await."""
 
     def __init__(self) -> None:
-        self.line = Line()
+        self.token = CancelToken()
         self._loop = asyncio.get_running_loop()
-        self._events: asyncio.Queue[Event | Refusal] = asyncio.Queue()
+        self._events: asyncio.Queue[Event | HttpError] = asyncio.Queue()
 
     async def next(self) -> Event:
-        """The next event, of which `Done` is the last. A turn that fails raises `Refusal`."""
-        if isinstance(event := await self._events.get(), Refusal):
+        """The next event, of which `Done` is the last. A turn that fails raises `HttpError`."""
+        if isinstance(event := await self._events.get(), HttpError):
             raise event
         return event
 
     def close(self) -> None:
         """Abandon the turn, if it is still running."""
-        self.line.hang_up()
+        self.token.cancel()
 
-    def put(self, event: Event | Refusal) -> None:
+    def put(self, event: Event | HttpError) -> None:
         with suppress(RuntimeError):  # the server has stopped
             self._loop.call_soon_threadsafe(self._events.put_nowait, event)
 
@@ -52,18 +52,18 @@ class Turns:
     def start(self, events: Callable[[], Events]) -> RunningTurn:
         if not self._places.acquire(blocking=False):
             message = f"Frontdesk is at its limit of {MAX_TURNS} turns at once. Try again shortly."
-            raise Refusal(429, message, code="rate_limit_exceeded")
+            raise HttpError(429, message, code="rate_limit_exceeded")
         turn = RunningTurn()
         threading.Thread(target=self._run, args=(events, turn), daemon=True).start()
         return turn
 
     def _run(self, events: Callable[[], Events], turn: RunningTurn) -> None:
-        last: Done | Refusal
+        last: Done | HttpError
         try:
             last = self._relay(events, turn)
         except BaseException as error:  # noqa: BLE001 - a specialist's bug must not leave a client waiting
-            last = refusal_of(error)
-            if last.status >= 500 and not turn.line.hung_up:
+            last = to_http_error(error)
+            if last.status >= 500 and not turn.token.cancelled:
                 expected = isinstance(error, FrontdeskError)
                 self._warn(str(error) if expected else traceback.format_exc())
         finally:
@@ -71,14 +71,14 @@ class Turns:
         turn.put(last)
 
     def _relay(self, events: Callable[[], Events], turn: RunningTurn) -> Done:
-        LINE.set(turn.line)
+        CANCEL_TOKEN.set(turn.token)
         with closing(events()) as stream:
             for event in stream:
                 if isinstance(event, Done):
                     return event
-                if turn.line.hung_up:
+                if turn.token.cancelled:
                     break
                 if isinstance(event, Notice):
                     self._warn_once(event.text)
                 turn.put(event)
-        raise Refusal(499, "The client has left.")
+        raise HttpError(499, "The client has left.")

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from common.errors import InputError
 from router.engine import Router
 from router.routes import Gates
+from router.tuning.acceptance import Trial, allowance, doubts, run_trials
 from router.tuning.cases import Case
-from router.tuning.findings import Finding
-from router.tuning.trials import Trial, allowance, doubts, run_trials
+from router.tuning.checks import Finding
 
 SCORE_STEP = 0.5
 CONFIDENCES = [step / 100 for step in range(101)]

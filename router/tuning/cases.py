@@ -9,11 +9,11 @@ from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
-from common.document import fold_key, parse
+from common.config import fold_key, parse
 from common.errors import InputError
 from common.files import read_text
+from common.text import fold
 from router.routes import GENERAL
-from router.text import fold
 
 MAX_TITLE_LINES = 50
 MAX_COLUMNS = 500

@@ -1,18 +1,40 @@
 """`lint`: mistakes in routes that load, but will not do what their author meant."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from common.document import Document, Keys, fold_key, load
+from common.config import Document, Keys, fold_key, load
 from common.errors import InputError
+from common.text import STOP_WORDS, fold, phrase
 from router.patterns import Pattern, compile_pattern, runs_away
 from router.routes import Route, bind_table, split_list
-from router.text import STOP_WORDS, fold, phrase
-from router.tuning.findings import Finding, Severity, fatal
+
+Severity = Literal["fatal", "error", "warning"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`fatal` means that a file cannot be used at all. `where` is `file:line`."""
+
+    severity: Severity
+    where: str
+    message: str
+
+
+def fatal(problems: str, source: str) -> list[Finding]:
+    """A finding for each line of the error that stopped a file from loading."""
+    found = []
+    for line in problems.split("\n"):
+        place = re.fullmatch(r"(.+?:\d+): (.*)", line)
+        where, message = place.groups() if place else (source, line.removeprefix(f"{source}: "))
+        found.append(Finding("fatal", where, message))
+    return found
+
 
 MAX_NAMED = 3  # other routes that one finding names
 

@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from common.document import parse, typed
+from common.config import parse, typed
 from common.errors import InputError
 from common.files import read_text, write_text
 

@@ -5,14 +5,15 @@ import pytest
 from agents import Notice, SpecialistAgent, Text, ToolCall
 from agents.assistant import MAX_QUERY_CHARS, Assistant
 from agents.chats import ChatStore, Transcript
+from agents.dispatch.dispatcher import Dispatcher
 from agents.dispatch.rules import Policy
 from agents.dispatch.understanding import Interpreter
-from agents.handback import SIGNAL
 from agents.models.base import ModelError
+from agents.specialist import SIGNAL
 from agents.turns import Query
 from common import InputError
+from frontdesk.history.store import History
 from router import Router
-from router.history.store import History
 from specialists import MathAgent
 from tests.scripted import ScriptedModel
 
@@ -26,16 +27,19 @@ ROUTES = [
 
 @pytest.fixture
 def make(tmp_path):
-    def make(*script, routes=ROUTES, **options):
+    def make(*script, routes=ROUTES, context_tokens=lambda _: 8_000, **options):
         model = ScriptedModel(*script)
         agents = {name: SpecialistAgent(model) for name in ("code", "hr", "general")}
+        agents = {"math": MathAgent(model), **agents}
+        history = History(tmp_path / "history.db")
         assistant = Assistant(
-            Router({"routes": routes}),
-            {"math": MathAgent(model), **agents},
+            Dispatcher(Router({"routes": routes}), list(agents), **options),
+            agents.__getitem__,
             Transcript(ChatStore(tmp_path / "chats.db"), "chat"),
-            history=History(tmp_path / "history.db"),
-            **options,
+            [history.observe],
+            context_tokens,
         )
+        assistant.history, assistant.responders = history, agents
         return assistant, model
 
     return make

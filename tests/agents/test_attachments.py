@@ -3,11 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents import Notice, SpecialistAgent
-from agents.excerpts import GAP, excerpts, size_of
+from agents.context import GAP, estimate_tokens, excerpts, size_of, trimmed
 from agents.models.base import ContextFullError, ModelError
-from agents.models.failures import RefusedError
+from agents.models.errors import RefusedError
 from agents.prompts import attached
-from agents.trimming import estimate_tokens, trimmed
 from agents.turns import Request
 from tests.scripted import ScriptedModel, call
 

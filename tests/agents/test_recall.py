@@ -1,7 +1,7 @@
 import pytest
 
+from agents.context import estimate_tokens
 from agents.recall import asks_about_the_chat, whole_chat
-from agents.trimming import estimate_tokens
 from agents.turns import Answer, Part, Step
 from router import Decision
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from openai import OpenAI
 
 from agents import Notice, SpecialistAgent, Text
+from agents.context import estimate_tokens, newest_turns
 from agents.events import HandedBack
-from agents.handback import SIGNAL
 from agents.models.base import ContextFullError, Reply
-from agents.trimming import estimate_tokens, newest_turns
+from agents.specialist import SIGNAL
 from common import FrontdeskError
 from tests.scripted import ScriptedModel, assert_valid, call
 from tests.server import Server, calls

@@ -6,7 +6,7 @@ import pytest
 from agents.models.base import ModelError
 from agents.models.service import ServiceModel
 from agents.models.settings import Service
-from agents.models.trial import try_tool_turn
+from frontdesk.cli.commands.doctor import try_tool_turn
 from tests.program import FRONTDESK, run
 from tests.server import Server, calls, error, text
 

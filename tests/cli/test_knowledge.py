@@ -77,7 +77,7 @@ def test_a_bad_line_of_a_batch_is_named_before_anything_is_printed(tmp_path, his
 def test_unfinished_vectors_are_named_and_can_be_finished(home, monkeypatch, finish):
     home.mkdir()
     monkeypatch.chdir(home)
-    monkeypatch.setattr("tools.knowledge.meaning.MAX_WAIT_TEXTS", 1)
+    monkeypatch.setattr("tools.knowledge.semantic.MAX_WAIT_TEXTS", 1)
     (home / "batch.jsonl").write_text('{"query": "pension"}')
     with Server() as server:
         server.default = embeddings

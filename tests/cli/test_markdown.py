@@ -10,8 +10,7 @@ from rich.console import Console
 
 from common.errors import FrontdeskError
 from frontdesk.cli import terminal
-from frontdesk.cli.fences import code_in
-from frontdesk.cli.markdown import MarkdownStream
+from frontdesk.cli.markdown import MarkdownStream, code_in
 from tests.program import run
 from tests.server import text
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import pytest
 
 from common import InputError
-from common.document import load, parse
+from common.config import load, parse
 from common.files import write_text
 from common.schema import between, bind
 

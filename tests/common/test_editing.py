@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from common.editing import set_values
+from common.config import set_values
 from common.errors import FrontdeskError
 
 VALUES = {"score": 21.5, "confidence": 0.7}

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from frontdesk import Frontdesk
 from frontdesk.cli.main import frontdesk
-from router.history.store import Entry, History
+from frontdesk.history.store import Entry, History
 
 ROUTES = {
     "math": "triggers: [equation]\nexamples: [what is the area of a circle]",

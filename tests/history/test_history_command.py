@@ -1,6 +1,6 @@
 import json
 
-from router.history.store import Entry
+from frontdesk.history.store import Entry
 from router.tuning.cases import read_cases
 
 

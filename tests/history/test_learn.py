@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frontdesk import Frontdesk
-from router.history.fixes import destination
-from router.history.overlay import Overlay, taught
+from frontdesk.history.near_misses import destination
+from frontdesk.history.overlay import Overlay, taught
 from router.routes import Route, RouteTable
 
 QUERY = "where do I park my bicycle"

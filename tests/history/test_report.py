@@ -6,8 +6,8 @@ import time
 import pytest
 from rich.cells import cell_len
 
+from frontdesk.history.store import Entry
 from router.decision import Candidate
-from router.history.store import Entry
 from tests.history.conftest import ROUTES
 
 

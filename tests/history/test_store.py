@@ -9,11 +9,9 @@ import pytest
 
 from common.database import StoreError
 from common.errors import InputError
+from frontdesk.history.report import add_up, find_alerts
+from frontdesk.history.store import Correction, Entry, Selection, parse_moment
 from router.decision import Candidate
-from router.history.alerts import find_alerts
-from router.history.moments import parse_moment
-from router.history.store import Correction, Entry, Selection
-from router.history.totals import add_up
 
 
 def entry(query="q", specialist="general", rule="fallback", **fields):
@@ -38,7 +36,7 @@ def test_threads_that_log_at_once_lose_and_repeat_nothing(history):
 
 
 def test_turns_are_logged_while_a_reader_is_midway(history, monkeypatch):
-    monkeypatch.setattr("router.history.store._PAGE", 2)
+    monkeypatch.setattr("frontdesk.history.store._PAGE", 2)
     for number in range(4):
         history.log(entry(str(number)))
     reading = history.entries()

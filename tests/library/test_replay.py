@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from agents.dispatch.plans import Plans
-from agents.handback import SIGNAL
+from agents.dispatch.dispatcher import ReplayCache
+from agents.specialist import SIGNAL
 from agents.turns import Query
 from frontdesk import Frontdesk
 from frontdesk.serve.bodies import ChatBody
@@ -22,11 +22,11 @@ def desk(hosted):
 
 def test_remembered_plans_change_no_turn(desk):
     queries = ["When is payday?", "What if that falls on a weekend?", "Who wrote Dune?", "When?"]
-    dispatcher, plans = desk.chat().assistant().dispatcher, Plans()
+    dispatcher, cache = desk.dispatcher(), ReplayCache()
     exchanges = [(query, "Fine.") for query in queries]
     expected = [turn.specialists for turn in dispatcher.replay(exchanges)]
     for _ in range(2):
-        assert [turn.specialists for turn in dispatcher.replay(exchanges, plans=plans)] == expected
+        assert [turn.specialists for turn in dispatcher.replay(exchanges, cache=cache)] == expected
 
 
 def test_a_change_of_model_shows_it_no_private_turn(desk, hosted):

@@ -1,7 +1,7 @@
 import pytest
 from huggingface_hub import constants, hf_hub_url
 
-from agents.models import retries
+from agents.models import service
 from agents.models.registry import Service
 from agents.models.service import ServiceModel
 from tests.models.hub import Hub, tiny_model
@@ -25,7 +25,7 @@ def model(server):
 def sleeps(monkeypatch):
     """The waits between attempts, which are noted here and not slept."""
     noted = []
-    monkeypatch.setattr(retries, "sleep", noted.append)
+    monkeypatch.setattr(service, "sleep", noted.append)
     return noted
 
 

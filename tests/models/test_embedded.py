@@ -13,9 +13,10 @@ import httpx2
 import numpy as np
 import pytest
 
-from agents.models import coaching, convert, llama, weights
 from agents.models.base import ContextFullError, ModelError, complete
-from agents.models.embedded import EmbeddedModel, until_it_loops
+from agents.models.local import convert, tool_shim, weights
+from agents.models.local import server as llama
+from agents.models.local.model import EmbeddedModel, until_it_loops
 from agents.models.registry import Models, Service
 from specialists import GeneralAgent
 from tests.models.helpers import HELLO, drain
@@ -42,7 +43,7 @@ def gguf_file(hub):
 
 
 def test_the_fallback_is_fetched_served_and_introduced_once(hub, capfd, monkeypatch):
-    monkeypatch.setattr("agents.models.embedded.REPLY_TOKENS", 5)
+    monkeypatch.setattr("agents.models.local.model.REPLY_TOKENS", 5)
     steps = []
     model = EmbeddedModel(progress=lambda *step: steps.append(step))
     assert "will be downloaded" in model.check()
@@ -133,7 +134,7 @@ def test_the_server_is_on_loopback_behind_a_key_until_stopped(gguf_file):
 def test_a_server_can_be_stopped_the_moment_it_starts(gguf_file):
     script = """
 import pathlib, sys
-from agents.models.llama import LlamaServer
+from agents.models.local.server import LlamaServer
 for _ in range(10):
     LlamaServer(pathlib.Path(sys.argv[1]), 256).stop()
 """
@@ -147,7 +148,7 @@ def test_a_tool_with_a_chinese_name_and_definitions_can_be_called(gguf_file):
         "required": ["size"],
         "definitions": {"Size": {"enum": ["大"]}},
     }
-    form = coaching._form([SimpleNamespace(name="查库存", parameters=parameters)])
+    form = tool_shim._form([SimpleNamespace(name="查库存", parameters=parameters)])
     del form["anyOf"][0]  # A model of random numbers might choose no tool.
     with closing(EmbeddedModel(Service(file=gguf_file))) as model:
         reply = complete(model, HELLO, schema=form, temperature=0)
@@ -228,11 +229,11 @@ def test_an_answer_that_goes_round_in_circles_is_stopped(server, model):
 def test_plain_chat_is_offered_no_tool_that_has_a_cue(hub, monkeypatch):
     offered = []
 
-    def coached(model, messages, tools, temperature):
+    def stream_with_tool_shim(model, messages, tools, temperature):
         offered.append(tools)
         return ScriptedModel("Hm.").stream(messages)
 
-    monkeypatch.setattr("agents.models.embedded.coached", coached)
+    monkeypatch.setattr("agents.models.local.model.stream_with_tool_shim", stream_with_tool_shim)
     with closing(EmbeddedModel()) as model:
         for query in "Who won the 2018 World Cup?", "5 miles in km":
             chat = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": query}]

@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from agents.models import vectors, weights
+from agents.models.local import weights
 from agents.models.registry import Models, Service
 from common import FrontdeskError, InputError
 from frontdesk import Frontdesk
@@ -77,7 +77,7 @@ def test_a_cache_that_cannot_be_written_costs_only_time(make, tmp_path):
 
 
 def test_the_oldest_vectors_make_room(make, monkeypatch):
-    monkeypatch.setattr(vectors, "MAX_CACHE_BYTES", 50)
+    monkeypatch.setattr("agents.models.embeddings.MAX_CACHE_BYTES", 50)
     make()(["a", "b", "c"])
     assert make().cached(["a", "b", "c"]) == [False, True, True]
 

@@ -7,7 +7,7 @@ from time import time
 
 import pytest
 
-from agents.models import retries
+from agents.models import service
 from agents.models.base import ContextFullError, ModelError, Notice, complete
 from agents.models.registry import Service
 from agents.models.service import ServiceModel
@@ -90,7 +90,7 @@ def test_ctrl_c_ends_a_wait(server, model, monkeypatch):
     def interrupt(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(retries, "sleep", interrupt)
+    monkeypatch.setattr(service, "sleep", interrupt)
     server.default = error(503)
     with pytest.raises(KeyboardInterrupt):
         complete(model, HELLO)

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from agents import SpecialistAgent
 from agents.models.base import ContextFullError, ModelError, complete
 from agents.models.registry import Service
+from agents.models.response import ThinkFilter
 from agents.models.service import ServiceModel
-from agents.models.thinking import ThinkFilter
 from tests.models.helpers import HELLO, called, drain, stock
 from tests.server import DONE, Response, calls, delta, error, plain, raw, text
 from tools import tool

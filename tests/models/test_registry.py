@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from agents.models.base import ModelError, complete
-from agents.models.embedded import EmbeddedModel
+from agents.models.local.model import EmbeddedModel
 from agents.models.registry import Models, Service
-from common.document import load
+from common.config import load
 from common.errors import InputError
 from common.schema import bind
 from tests.models.helpers import HELLO, stock

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from agents.models.base import ModelError, Text, Usage, complete
 from agents.models.registry import Service
+from agents.models.response import ThinkFilter
 from agents.models.service import ServiceModel, from_client
-from agents.models.thinking import ThinkFilter
 from tests.models.helpers import HELLO, called, drain, stock
 from tests.server import DONE, DROP, USAGE, Response, calls, delta, error, hang, plain, raw, text
 

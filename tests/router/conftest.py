@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import specialists
-from common.document import load
+from common.config import load
 from router import Router
 
 

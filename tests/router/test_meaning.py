@@ -129,7 +129,7 @@ def test_a_query_that_words_settle_loads_no_numpy_for_meaning_or_documents(home,
 import sys
 from frontdesk import Frontdesk
 assert Frontdesk(config={config}).route("sort a python list").hit
-assert not {{"numpy", "agents.models.vectors"}} & sys.modules.keys()
+assert not {{"numpy", "agents.models.embeddings"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from router import Router
-from router.spelling import Speller, vocabulary
+from router.normalize import Speller, vocabulary
 
 
 def chosen(router, query):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from router.text import BREAKS, fold, phrase, tokens
+from common.text import BREAKS, fold, phrase, tokens
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pytest
 
 from common import InputError
 from frontdesk.catalog import discover
-from frontdesk.classes import load_classes
-from frontdesk.scaffold import scaffold
+from frontdesk.cli.commands.new import scaffold
+from frontdesk.factory import load_classes
 
 BUILT_IN = {"code", "general", "hr", "math"}
 CLASS = "from agents import SpecialistAgent\nclass Tax(SpecialistAgent): "

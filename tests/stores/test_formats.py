@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from agents.dispatch.understanding import Interpreter
+from frontdesk.history.store import History
 from router import Router
-from router.history.store import History
 from tests.program import ask, run
 from tests.scripted import ScriptedModel, assert_valid
 

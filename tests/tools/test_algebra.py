@@ -7,7 +7,7 @@ import pytest
 
 from tools import ToolError
 from tools.calling import call_tool
-from tools.math import algebra, algebra_tool
+from tools.math import algebra, calculator
 from tools.math.symbolic import work
 
 ENDLESS = "(a+b+c+d+f+g)^500"
@@ -77,7 +77,7 @@ def test_the_worker_imports_nothing_from_the_current_folder(tmp_path, monkeypatc
 
 
 def test_endless_work_is_stopped(monkeypatch):
-    monkeypatch.setattr(algebra_tool, "MAX_SECONDS", 0.5)
+    monkeypatch.setattr(calculator, "MAX_ALGEBRA_SECONDS", 0.5)
     with pytest.raises(ToolError, match=r"limit is 0\.5 s"):
         algebra("expand", ENDLESS)
 

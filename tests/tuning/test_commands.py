@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from rich.cells import cell_len
 
-from common.document import load
+from common.config import load
 from frontdesk.cli import terminal
 from frontdesk.cli.main import frontdesk
 

@@ -4,8 +4,7 @@ import pytest
 
 from common.errors import InputError
 from tests.server import text
-from workflows.assignments import assignments
-from workflows.inputs import Input
+from workflows.inputs import Input, assignments
 
 
 def step(play, kind, value):

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-import router.text
+import common.text
 from common.errors import InputError
 from tools.knowledge.readers import LIBRARIES, READERS, SAVE_AS
 
@@ -58,7 +58,7 @@ def fingerprint(folder: Path) -> str:
 @cache
 def recipe() -> str:
     """Changes with the analyser, this package or the readers' libraries: all is then read anew."""
-    sources = [Path(router.text.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]
+    sources = [Path(common.text.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]
     specs = map(find_spec, (*LIBRARIES, "markdown_it", "Stemmer"))
     installed = [spec and spec.origin and Path(spec.origin).stat().st_mtime for spec in specs]
     described = b"".join(map(Path.read_bytes, sources)) + repr(installed).encode()

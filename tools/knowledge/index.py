@@ -1,17 +1,85 @@
-"""Keeps the passages of a folder in memory, and in step with its files."""
+"""Keeps the passages of a folder in memory and in a disk cache, in step with its files."""
 
+import hashlib
+import json
+import os
+import sqlite3
 import threading
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
-from common.progress import Progress
-from tools.knowledge.documents import Excerpt, IndexedFile, read_document
+import numpy as np
+
+from common.callbacks import Progress
+from common.database import Database, StoreError
+from common.errors import FrontdeskError
 from tools.knowledge.folder import list_documents, recipe
-from tools.knowledge.lexical import WordIndex
-from tools.knowledge.store import Store
+from tools.knowledge.lexical import POSTING, Postings, WordIndex, count_terms
+from tools.knowledge.passages import Passage, passages
+from tools.knowledge.readers import read_blocks
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A passage and its origin. `file` is relative to the folder, and `source` is for citing."""
+
+    file: str
+    headings: tuple[str, ...]
+    source: str
+    text: str
+
+
+@dataclass(frozen=True)
+class IndexedFile:
+    """`stamp` says which state of the file was read, and `problem` why it gave no passages."""
+
+    stamp: str
+    problem: str
+    excerpts: list[Excerpt]
+    postings: Postings
+
+    def to_bytes(self) -> bytes:
+        """Compressed, which also adds a checksum: SQLite does not notice damage inside a value."""
+        head = json.dumps([self.stamp, self.problem, list(map(astuple, self.excerpts))])
+        return zlib.compress(f"{head}\n".encode() + self.postings.tobytes(), 1)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        head, _, postings = zlib.decompress(data).partition(b"\n")
+        stamp, problem, rows = json.loads(head)
+        excerpts = [Excerpt(file, tuple(headings), *rest) for file, headings, *rest in rows]
+        return cls(stamp, problem, excerpts, np.frombuffer(postings, POSTING))
+
+
+def read_document(folder: Path, file: str, stamp: str) -> IndexedFile:
+    found, problem = [], ""
+    try:
+        found = list(passages(read_blocks(folder / file)))
+    except FrontdeskError as error:
+        problem = _printable(str(error))
+    name = file.rpartition(".")[0]
+    postings = count_terms(((name, *passage.headings), passage.text) for passage in found)
+    return IndexedFile(stamp, problem, [_excerpt(file, passage) for passage in found], postings)
+
+
+def _excerpt(file: str, passage: Passage) -> Excerpt:
+    source = f"{file} > {passage.place}" if passage.place else file
+    # A page number does not tell the reader what the passage is about, so its heading goes in.
+    title = passage.headings[-1:] if passage.where else ()
+    text = "\n".join([*title, passage.text])
+    return Excerpt(file, passage.headings, _printable(source), _printable(text))
+
+
+def _printable(text: str) -> str:
+    """A PDF's fonts can yield lone surrogates, which cannot be encoded."""
+    return text.encode(errors="replace").decode()
+
 
 # Listing many files takes longer than searching them, so a run of searches shares one listing.
 MANY_FILES, LISTING_SECONDS = 200, 1.0
@@ -95,3 +163,53 @@ class Index:
             self.saved = self._store.save(unsaved)
             self._progress("Reading documents", len(stamps), len(stamps))
         return found
+
+
+_MIGRATIONS = [
+    [],  # The first format had the three tables that the second drops.
+    [
+        *(f"DROP TABLE IF EXISTS {table}" for table in ("files", "passages", "stems")),
+        "CREATE TABLE documents (file TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    ],
+]
+
+
+class Store:
+    """It never fails: a file that cannot be used is removed, and the next save starts anew."""
+
+    def __init__(self, folder: Path, cache: Path) -> None:
+        name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
+        self._database = Database(cache / f"knowledge-{name}.sqlite", _MIGRATIONS)
+
+    def load(self, files: Collection[str]) -> dict[str, IndexedFile]:
+        """Those of the files that are stored, in whatever state they were last read."""
+        with self._expendable(), self._database.read() as db:
+            select = "SELECT data FROM documents WHERE file = ?"
+            return {f: IndexedFile.from_bytes(d) for f in files for (d,) in db.execute(select, [f])}
+        return {}
+
+    def save(self, documents: Mapping[str, IndexedFile]) -> bool:
+        """Whether they could be saved."""
+        rows = [(file, document.to_bytes()) for file, document in documents.items()]
+        with self._expendable():
+            with self._database.write() as db:
+                db.executemany("REPLACE INTO documents VALUES (?, ?)", rows)
+            return True
+        return False
+
+    def keep_only(self, files: Collection[str]) -> None:
+        """A deleted document's text must not live on here."""
+        with self._expendable():
+            with self._database.read() as db:
+                stored = db.execute("SELECT file FROM documents").fetchall()
+            if gone := [[file] for (file,) in stored if file not in files]:
+                with self._database.write() as db:
+                    db.executemany("DELETE FROM documents WHERE file = ?", gone)
+
+    @contextmanager
+    def _expendable(self) -> Iterator[None]:
+        try:
+            yield
+        except (StoreError, sqlite3.Error, zlib.error, TypeError, OSError):
+            with suppress(OSError):
+                self._database.path.unlink()

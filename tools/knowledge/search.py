@@ -7,15 +7,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from common.encoder import Encoder
+from common.callbacks import Encoder
 from common.errors import FrontdeskError, InputError
 
 if TYPE_CHECKING:
-    from common.progress import Progress
-    from tools.knowledge.documents import Excerpt
-    from tools.knowledge.fusion import Hit
-    from tools.knowledge.index import Contents
+    from common.callbacks import Progress
+    from tools.knowledge.index import Contents, Excerpt
     from tools.knowledge.lexical import Scores, WordScores
+    from tools.knowledge.ranking import Hit
 
 MAX_TOP_K = 1000
 MAX_QUERY_CHARS = 2000
@@ -74,7 +73,7 @@ class Knowledge:
     ) -> None:
         # Every turn imports this module for its dataclasses, and most search nothing.
         from tools.knowledge.index import Index
-        from tools.knowledge.meaning import VectorIndex
+        from tools.knowledge.semantic import VectorIndex
 
         self.folder = folder
         self._cache = cache
@@ -113,8 +112,7 @@ class Knowledge:
         `history` is the conversation so far, as pairs of query and reply, oldest first.
         `filter` keeps the files whose relative path contains it. It may hold `*` and `?`.
         """
-        from tools.knowledge.fusion import conversation_scores, fuse
-        from tools.knowledge.gate import admit, bar_for
+        from tools.knowledge.ranking import admit, bar_for, conversation_scores, fuse
 
         for name, value in ("top_k", top_k), ("final_top_k", final_top_k):
             if not 1 <= value <= MAX_TOP_K:

@@ -1,14 +1,74 @@
-"""The `calc` tool."""
+"""The `calc` and `algebra` tools, with worked examples for a small model."""
 
+import json
 import re
+import subprocess
+import sys
 import time
 from fractions import Fraction
+from pathlib import Path
+from typing import Literal
 
-from tools.definition import ToolError, tool
-from tools.math.examples import CALC_EXAMPLES, ONE_STEP
-from tools.math.operations import OTHERS, PAIRWISE
-from tools.math.syntax import Tree, fold, parse
-from tools.math.values import Value, checked, mp, show
+from tools.definition import Example, ToolError, tool
+from tools.math.operations import OTHERS, PAIRWISE, Value, checked, mp, show
+from tools.math.syntax import Tree, fold, parse, parse_equations
+
+# A small model cannot put a longer problem into one expression. It does better in steps, by itself.
+ONE_STEP = r"(?s)\A.{0,90}\Z"
+ALGEBRAIC = rf"{ONE_STEP}|[=^²]|\b(derivative|differentiate|integra|simplify|factori[sz])|导数|积分"
+
+# A query, its expression, the result, and an answer.
+_CALC = """
+A shelf holds 14 jars. How many jars are on 6 shelves? | 14 * 6 | 84 | There are 84 jars.
+A cyclist rides 18 km per hour. How far in 3 hours? | 18 * 3 | 54 | The distance is 54 km.
+How many days are in 11 weeks? | 11 * 7 | 77 | There are 77 days.
+There are 26 cats and 37 dogs. How many in total? | 26 + 37 | 63 | There are 63 animals.
+She had $410 and spent $165. How much does she have left? | 410 - 165 | 245 | That leaves $245.
+A pine is 37 m tall, an oak 26 m. How much taller is it? | 37 - 26 | 11 | It is 11 m taller.
+A boy has 52 pins, loses 17 and gets 4 more. How many now? | 52 - 17 + 4 | 39 | There are 39 pins.
+Split 91 pupils equally into 7 teams. How many in each? | 91 / 7 | 13 | Each team has 13 pupils.
+A van takes 8 people. How many vans do 56 people need? | 56 / 8 | 7 | They need 7 vans.
+He buys 2 pies at $11 each and a $5 tea. What does he pay? | 2 * 11 + 5 | 27 | The total is $27.
+I buy 4 mugs for $6 each and pay with $50. What is my change? | 50 - 4 * 6 | 26 | You get $26.
+She reads 9 pages twice a day. How many pages in 5 days? | 9 * 2 * 5 | 90 | That is 90 pages.
+He has 7 hats. She has 3 times as many. How many together? | 7 + 7 * 3 | 28 | They have 28 hats.
+A lamp costs $70. How much is the 8% tax on it? | 70 * 8% | 5.6 | The tax is $5.6.
+A $90 ticket is 30% off. What is the price now? | 90 - 90 * 30% | 63 | The price is $63.
+A fee of 250 increases by 6%. What is the new fee? | 250 + 250 * 6% | 265 | The new fee is 265.
+21 out of 60 seats are taken. What percentage is that? | 21 / 60 * 100 | 35 | That is 35%.
+What is the average of 8, 15 and 31? | (8 + 15 + 31) / 3 | 18 | The average is 18.
+Find the area of a circle with radius 2. | pi * 2^2 | ≈ 12.5663706144 | It is about 12.57.
+What is the square root of 529? | sqrt(529) | 23 | The square root is 23.
+商店有63个杯子，卖了28个，还剩多少个？ | 63 - 28 | 35 | 还剩 35 个。
+男生有21人，女生有17人，一共有多少人？ | 21 + 17 | 38 | 一共有 38 人。
+一支笔3元，买16支要多少钱？ | 3 * 16 | 48 | 要 48 元。
+每排有12棵树，5排共有几棵？ | 12 * 5 | 60 | 共有 60 棵。
+把54张纸平均分给6个组，每组几张？ | 54 / 6 | 9 | 每组 9 张。
+原价150元，打八折后是多少元？ | 150 * 0.8 | 120 | 是 120 元。
+"""
+
+# A query, its operation and expression, the result, and an answer.
+_ALGEBRA = """
+Solve 4x - 6 = 22 for x | solve | 4x - 6 = 22 | x = 7 | The solution is x = 7.
+解方程 2x + 9 = 17 | solve | 2x + 9 = 17 | x = 4 | 解是 x = 4。
+What is the derivative of x^2 + 5x? | differentiate | x^2 + 5x | 2*x + 5 | It is 2*x + 5.
+Integrate 6x^2 | integrate | 6x^2 | 2*x^3 + C | The integral is 2*x^3 + C.
+Factor x^2 - 49 | factor | x^2 - 49 | (x - 7)*(x + 7) | It is (x - 7)*(x + 7).
+Simplify 3x + 2(x - 1) | simplify | 3x + 2(x - 1) | 5*x - 2 | It is 5*x - 2.
+"""
+
+
+def _examples(table: str, *parameters: str) -> tuple[Example, ...]:
+    rows = (line.split(" | ") for line in table.strip().splitlines())
+    return tuple(
+        Example(query, dict(zip(parameters, values, strict=True)), result, answer)
+        for query, *values, result, answer in rows
+    )
+
+
+CALC_EXAMPLES = _examples(_CALC, "expression")
+ALGEBRA_EXAMPLES = _examples(_ALGEBRA, "operation", "expression")
+
 
 MAX_SECONDS = 2
 
@@ -67,3 +127,46 @@ def _leaf(leaf: Fraction | str) -> Value:
             f"Unknown name '{leaf[:40]}'. Use numbers only, with no variables or units."
         )
     return +(mp().pi if leaf == "pi" else mp().e)
+
+
+MAX_ALGEBRA_SECONDS = 15.0
+
+
+@tool(examples=ALGEBRA_EXAMPLES, cue=ALGEBRAIC)
+def algebra(
+    operation: Literal["solve", "simplify", "expand", "factor", "differentiate", "integrate"],
+    expression: str,
+    variable: str | None = None,
+    lower: str | None = None,
+    upper: str | None = None,
+) -> str:
+    """Work with variables: solve x^2 = 4, or a system such as x + y = 3; x - y = 1, and more.
+
+    Name the `variable` when there are several. `lower` and `upper` make an integral definite.
+    """
+    parse_equations(expression)  # a typing mistake need not wait for sympy to load
+    request = json.dumps([MAX_ALGEBRA_SECONDS, operation, expression, variable, lower, upper])
+    with subprocess.Popen(
+        [sys.executable, "-m", "tools.math.worker"],
+        # `-m` imports from the working directory: let that be ours, never the user's.
+        cwd=Path(__file__).parents[2],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    ) as worker:
+        assert worker.stdin and worker.stdout
+        try:
+            # The pipe stays open: the worker takes its closing to mean that we are gone.
+            print(request, file=worker.stdin, flush=True)
+            reply = worker.stdout.readline()
+        finally:
+            worker.kill()
+    if not reply.endswith("\n"):
+        raise ToolError(
+            f"Stopped with no result. The limit is {MAX_ALGEBRA_SECONDS:g} s: try a simpler form."
+        )
+    succeeded, text = json.loads(reply)
+    if not succeeded:
+        raise ToolError(text)
+    return str(text)

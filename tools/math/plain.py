@@ -4,8 +4,7 @@ import re
 
 from tools.definition import ToolError
 from tools.math.calculator import with_times_signs
-from tools.math.syntax import Node, parse, walk
-from tools.math.tokens import MAX_LENGTH, normalise
+from tools.math.syntax import MAX_LENGTH, Node, normalise, parse, walk
 
 _OPENING = re.compile(
     r"(?:(?:please|hey|hi|can you|could you|tell me|what is|what['’]?s|what does|how much is"

@@ -6,8 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from tools.math.plain import phrases_as_signs
-from tools.math.syntax import FUNCTIONS
-from tools.math.tokens import normalise
+from tools.math.syntax import FUNCTIONS, normalise
 
 # What a word after a number multiplies it by: to hours, metres, kilograms, litres or whole coins.
 _UNITS = """

@@ -9,8 +9,8 @@ from typing import Any
 import sympy
 
 from tools.definition import ToolError
+from tools.math.operations import MAX_BITS, SHOWN_DIGITS, too_large
 from tools.math.syntax import FUNCTIONS, Tree, fold, parse, parse_equations
-from tools.math.values import MAX_BITS, SHOWN_DIGITS, too_large
 
 Expr = Any
 

@@ -1,13 +1,134 @@
-"""Whether an answer's steps are right, and whether its final figure follows from one."""
+"""Checks an answer: recomputes its equations, and asks whether its final figure follows."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
 
-from tools.math.equations import Equation, agrees, equations, value_of
+from tools.definition import ToolError
+from tools.math.calculator import evaluate
+from tools.math.operations import as_fraction, show
+from tools.math.plain import plain_expression
 from tools.math.prose import NUMBER, SCALES, UNIT, Side, plain_lines, sides
-from tools.math.values import show
+from tools.math.syntax import parse
+
+ROUGHLY = Fraction(1, 100)  # how far off a result may be whose own operands were rounded
+
+_EQUALS = re.compile(r" ?(==?|≈|≐) ?")
+_ONE_NUMBER = re.compile(rf"-?{NUMBER}%?")
+_ONE_QUANTITY = re.compile(rf"[(-]*{NUMBER}\)?(?:[/-]\(?{NUMBER})?[%)]*")  # 3/4 and 2-3 too
+_ABOUT = re.compile(r"≈|约|\b(about|approx|roughly|round(ed|ing|s? up|s? down|s? to)|nearest)")
+_UP_OR_DOWN = re.compile(
+    rf"{_ABOUT.pattern}|need|whole|full|complete|at (least|most)|remainder|left over|\d ?r ?\d"
+    r"|需要|至少|最多|余|\.\.\."
+)
+# Signs that what looks like an equation is part of something else: algebra, a clock, a quotation.
+_ODD_START = re.compile(r"([-+*/^] ?|[_a-z]|(?<![\w'’])[b-z] |\d[:,.]|\d [a-z]+ (of|at) )\(?$")
+_ODD_END = re.compile(r" ?[-+*/^_]|[:,]\d|\(")
+_ODD_LABEL = re.compile(
+    r"^[a-z]\b|^ (?![mgshlk])[a-z]$"  # 2x and 2 x, but not 2 m
+    r"|\b([ap]\.?m|mod|modulo|in base|in binary|is (wrong|incorrect|false))\b|不对|是错"
+)
+_ODD_INSIDE = re.compile(
+    r"(%|/\d+\)*) of\b|\btimes (the|as|more|\w+['’]s)|\b(log|sin|cos|tan)\("
+    r"|^(day|week|year|case|part) \d+ - "
+)
+
+
+@dataclass(frozen=True)
+class Equation:
+    left: Side
+    right: Side
+    value: Fraction
+    """Of the left side."""
+    holds: bool
+
+
+def equations(lines: list[str]) -> Iterator[Equation]:
+    """Those that hold, and those that surely do not. One that is in doubt is left out."""
+    unrounded: dict[str, Fraction] = {}
+    for line in lines:
+        for left, right in pairwise(sides(line)):
+            sign = _EQUALS.fullmatch(left.after)
+            value = sign and value_of(left.bare)
+            if not sign or value is None or value_of(right.bare) is None:
+                continue
+            if left.bare == right.bare and _ONE_NUMBER.fullmatch(left.bare):
+                continue
+            holds = _holds(left, right, unrounded)
+            if holds and _ONE_NUMBER.fullmatch(right.bare) and agrees(right.bare, value):
+                unrounded[right.bare] = value
+            if holds or not _in_doubt(left, right, sign[1]):
+                yield Equation(left, right, value, holds)
+
+
+@lru_cache(1024)
+def value_of(expression: str) -> Fraction | None:
+    for reading in (str, plain_expression):  # Only the second knows what 80 + 15% is.
+        try:
+            return as_fraction(evaluate(parse(reading(expression) or "")))
+        except ToolError:
+            continue
+    return None
+
+
+def agrees(stated: str, value: Fraction, wording: str = "") -> bool:
+    """Whether a number is the value, or the value rounded in a way that the wording allows."""
+    number = value_of(stated)
+    if number is None or not _ONE_NUMBER.fullmatch(stated):
+        return number == value
+    whole, _, decimals = stated.replace(",", "").rstrip("%").partition(".")
+    step = Fraction(10) ** -(len(decimals) + 2 * stated.endswith("%"))
+    if _ABOUT.search(wording) and not decimals:
+        step *= 10 ** (len(whole) - len(whole.rstrip("0")) if number else 0)
+    if abs(number - value) >= step:
+        return False
+    # 6.25 buses are 7, and 6.666… may be cut to 6.66, but 7.5 is not simply 7.
+    excess = abs(number) - abs(value)
+    is_cut = decimals and excess < 0 and (value * 10**12).denominator > 1
+    return bool(-step < 2 * excess <= step or is_cut or _UP_OR_DOWN.search(wording))
+
+
+def _holds(left: Side, right: Side, unrounded: Mapping[str, Fraction]) -> bool:
+    """Whether it is true on any reading that a careful person might mean."""
+
+    def exactly(number: re.Match[str]) -> str:
+        return f"({unrounded[number[0]]})" if number[0] in unrounded else number[0]
+
+    readings = (left.bare, re.sub(NUMBER, exactly, left.bare), left.bare.replace("pi", "3.14"))
+    values = [value for value in map(value_of, dict.fromkeys(readings)) if value is not None]
+    if (scaled := value_of(left.scaled)) is not None and (unit := _unit_of(right)):
+        values.append(scaled / unit)
+    # People write 21 / 60 * 100 = 35%, and run on as in 3 + 4 = 7 * 2 = 14.
+    claims = [right.bare, *_ONE_NUMBER.findall(right.bare)[:1]]
+    if "%" not in left.bare or "100" in left.bare:
+        claims.append(claims[-1].rstrip("%"))
+    wording = left.before + left.after + right.text + right.after[:100]
+    if any(agrees(claim, value, wording) for claim in claims for value in values):
+        return True
+    is_rough = "." in left.bare if "≈" in left.after else not _ONE_NUMBER.fullmatch(right.bare)
+    off = abs((value_of(right.bare) or 0) - values[0])
+    return is_rough and "." in right.bare and off <= abs(values[0]) * ROUGHLY
+
+
+def _unit_of(side: Side) -> Fraction | None:
+    bare, scaled = value_of(side.bare), value_of(side.scaled)
+    return scaled / bare if bare and scaled else None
+
+
+def _in_doubt(left: Side, right: Side, sign: str) -> bool:
+    is_an_amount = _ONE_QUANTITY.fullmatch(left.bare) and (left.labels[-1] or sign == "≐")
+    return bool(
+        _ONE_NUMBER.fullmatch(left.bare)  # Total for week 2 = 5 * 3
+        or is_an_amount
+        or _ODD_START.search(left.before)
+        or _ODD_END.match(right.after)
+        or _ODD_INSIDE.search(" ".join([*left.before.split()[-1:], left.text]))
+        or any(map(_ODD_LABEL.search, left.labels + right.labels))
+    )
+
 
 MAX_FIGURES = 10  # of a conclusion, counted from its end
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
 from agents.models.base import Notice
-from common.errors import FrontdeskError, InputError, unknown
+from common.errors import FrontdeskError, InputError
+from common.names import unknown
 from common.schema import between
 from tools import calc
 from tools.calling import call_tool

@@ -13,7 +13,8 @@ from jinja2.filters import do_float, do_int
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from common.errors import FrontdeskError, unknown
+from common.errors import FrontdeskError
+from common.names import unknown
 
 _FILTERS = (
     *("abs", "batch", "capitalize", "count", "dictsort", "first", "format", "groupby"),

@@ -13,7 +13,8 @@ from jinja2 import nodes
 from jinja2.runtime import Context
 from jinja2.visitor import NodeTransformer
 
-from common.errors import FrontdeskError, InputError, unknown
+from common.errors import FrontdeskError, InputError
+from common.names import unknown
 from workflows.templates.pieces import Piece, Pieces
 from workflows.templates.sandbox import SANDBOX, SkippedError
 from workflows.templates.worker import run_limited

@@ -7,8 +7,7 @@ import click
 from common.errors import FrontdeskError
 from frontdesk import attachments
 from frontdesk.cli import terminal
-from frontdesk.cli.app import App
-from frontdesk.cli.options import TextCommand, as_text, chat_options, json_option, text_argument
+from frontdesk.cli.app import App, TextCommand, as_text, chat_options, json_option, text_argument
 from frontdesk.cli.render import show_turn
 
 _PATIENCE_SECONDS = 1.0
@@ -71,7 +70,7 @@ def ask(
     if as_json:
         terminal.result_json(turn.to_dict())
     elif code:
-        from frontdesk.cli.fences import code_in
+        from frontdesk.cli.markdown import code_in
 
         if cut := next((part.answer.cut for part in turn.parts if part.answer.cut), ""):
             raise FrontdeskError(f"The code may not be whole: {cut}. It reads:\n{turn.answer}")

@@ -7,12 +7,12 @@ import click
 from agents.chats import ChatSummary, title_of
 from agents.turns import Part, Turn
 from common.database import StoreError
-from common.errors import InputError, unknown
+from common.errors import InputError
+from common.names import unknown
+from common.text import fold
 from frontdesk.cli import terminal
-from frontdesk.cli.app import pass_desk
-from frontdesk.cli.options import as_text
+from frontdesk.cli.app import as_text, pass_desk
 from frontdesk.desk import Frontdesk
-from router.text import fold
 
 RECAP_TURNS = 2
 _LINE_CHARS = 64

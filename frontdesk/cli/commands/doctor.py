@@ -1,3 +1,5 @@
+"""`doctor`: checks each part of the set-up, and says how to fix what fails."""
+
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -6,17 +8,19 @@ from pathlib import Path
 
 import click
 
-from agents.dispatch.rules import registered
-from agents.models.base import ManagedModel
-from agents.models.embedded import EmbeddedModel
-from agents.models.failures import NoSuchPathError
-from agents.models.trial import try_tool_turn
+from agents.events import Relay
+from agents.models.base import ManagedModel, Message, Model, ModelError, Reply
+from agents.models.errors import NoSuchPathError
+from agents.models.local.model import EmbeddedModel
+from agents.models.service import WithoutTools
 from common.errors import FrontdeskError, InputError
-from frontdesk.advice import meaning_would_help
-from frontdesk.classes import load_classes
+from common.names import find_name
 from frontdesk.cli import terminal
 from frontdesk.cli.app import App
 from frontdesk.desk import Frontdesk
+from frontdesk.factory import load_classes
+from tools.calling import call_tool
+from tools.math import calc
 
 Check = tuple[str, Callable[[], str]]
 """What is checked, and a function that describes it or raises what is wrong with it."""
@@ -34,7 +38,7 @@ def doctor(ctx: click.Context) -> None:
     if healthy:
         healthy = all([_report(*check) for check in _checks(app.desk)])  # noqa: C419 - run them all
         with suppress(FrontdeskError):  # it has been reported above
-            if advice := meaning_would_help(app.desk):
+            if advice := app.desk.routing.meaning_tip(app.desk.settings_file):
                 terminal.result(f"tip   meaning: {advice}")
     ctx.exit(0 if healthy else 1)
 
@@ -96,7 +100,7 @@ def _specialists(desk: Frontdesk) -> str:
 
 def _routes(desk: Frontdesk) -> str:
     routes = desk.router.table.candidates
-    if orphans := [route.name for route in routes if not registered(route.name, desk.roster)]:
+    if orphans := [route.name for route in routes if not find_name(route.name, desk.roster)]:
         raise InputError(
             f"No specialist answers for {', '.join(orphans[:10])}, so General does. "
             "Add a NAME.py for each, or remove the route."
@@ -133,7 +137,7 @@ def _documents(desk: Frontdesk, folder: Path) -> str:
 
 
 def _tool(desk: Frontdesk, name: str) -> str:
-    return ", ".join(tool.name for tool in desk.staff.toolbox.named(name))
+    return ", ".join(tool.name for tool in desk.factory.tools(name))
 
 
 def _folder(folder: Path) -> str:
@@ -143,6 +147,38 @@ def _folder(folder: Path) -> str:
 
 
 def _mcp_server(desk: Frontdesk, name: str) -> str:
-    return (
-        ", ".join(tool.name for tool in desk.staff.toolbox.mcp.tools(name)) or "it offers no tools"
-    )
+    return ", ".join(tool.name for tool in desk.factory.mcp.tools(name)) or "it offers no tools"
+
+
+_QUESTION: Message = {"role": "user", "content": "What is 4817 * 293? Use the calc tool."}
+_SYSTEM: Message = {"role": "system", "content": "Work out every sum with the calc tool."}
+_ANOTHER = "Choose a model that is made for tools; on a server of your own, turn tool calling on."
+
+
+def try_tool_turn(model: Model) -> None:
+    """A streamed call, and the answer to its result: some services fail only on the way back."""
+    messages = [_SYSTEM, _QUESTION]
+    reply = _ask(model, messages, "Asking for a tool call")
+    if not (calls := reply.message.get("tool_calls")):
+        said = " ".join(reply.text.split())[:100]
+        raise ModelError(f"{model.name} answers ({said}), but made no tool call. {_ANOTHER}")
+    messages.append(reply.message)
+    for call in calls:
+        done = call_tool([calc], call["function"]["name"], call["function"]["arguments"])
+        if not done.ok:
+            raise ModelError(f"{model.name} made a faulty tool call. {done.result} {_ANOTHER}")
+        messages.append({"role": "tool", "tool_call_id": call["id"], "content": done.result})
+    _ask(model, messages, "Sending the tool's result back")
+
+
+def _ask(model: Model, messages: list[Message], stage: str) -> Reply:
+    stream = Relay(model.stream(messages, tools=[calc], temperature=0))
+    try:
+        if any(isinstance(event, WithoutTools) for event in stream):
+            raise ModelError(f"The server takes no tools for {model.name}. {_ANOTHER}")
+    except ModelError as error:
+        raise ModelError(f"{stage} failed. {error}") from None
+    if (reply := stream.result).cut:
+        fix = "Check the model's 'max_tokens' and 'timeout'."
+        raise ModelError(f"{stage} failed. The reply was cut: {reply.cut}. {fix}")
+    return reply

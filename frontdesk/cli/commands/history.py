@@ -11,15 +11,13 @@ import click
 from agents.turns import Rule
 from common.errors import InputError
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import pass_desk
+from frontdesk.cli.app import json_option, pass_desk
 from frontdesk.cli.commands.report import STDOUT, export, since_option
-from frontdesk.cli.options import json_option
 from frontdesk.desk import Frontdesk
+from frontdesk.history.export import as_cases
+from frontdesk.history.learning import replay as replay_entries
+from frontdesk.history.store import EVERYTHING, Entry, Selection, local_time, parse_moment
 from router.corrections import query_key
-from router.history.export import as_cases
-from router.history.moments import local_time, parse_moment
-from router.history.replay import replay as replay_entries
-from router.history.store import EVERYTHING, Entry, Selection
 
 LISTED = 20
 

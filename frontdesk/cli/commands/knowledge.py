@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from frontdesk.cli import terminal
-from frontdesk.cli.app import pass_desk
-from frontdesk.cli.options import TextCommand, json_option, text_argument
+from frontdesk.cli.app import TextCommand, json_option, pass_desk, text_argument
 from frontdesk.desk import Frontdesk
 
 

@@ -5,21 +5,21 @@ import click
 
 from common.errors import FrontdeskError, InputError
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import pass_desk
-from frontdesk.cli.options import json_option
+from frontdesk.cli.app import json_option, pass_desk
 from frontdesk.desk import Frontdesk
-from router.history.learning import (
+from frontdesk.history.learning import (
     Broken,
+    Change,
     Ineffective,
     as_case,
+    compare,
     find_broken,
     find_ineffective,
     teach,
     untaught,
 )
-from router.history.overlay import taught
-from router.history.replay import Change, compare
-from router.history.store import EVERYTHING, Correction
+from frontdesk.history.overlay import taught
+from frontdesk.history.store import EVERYTHING, Correction
 from router.routes import RouteTable
 from router.tuning.cases import Case, read_cases
 

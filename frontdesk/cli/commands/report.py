@@ -6,16 +6,13 @@ from pathlib import Path
 import click
 
 from common.errors import InputError
-from frontdesk import page
-from frontdesk.advice import meaning_would_help
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import pass_desk
-from frontdesk.cli.options import json_option
+from frontdesk.cli.app import json_option, pass_desk
 from frontdesk.desk import Frontdesk
-from router.history.charts import gather
-from router.history.export import csv_lines
-from router.history.moments import parse_moment
-from router.history.store import Selection
+from frontdesk.history import page
+from frontdesk.history.export import csv_lines
+from frontdesk.history.page import gather
+from frontdesk.history.store import Selection, parse_moment
 
 STDOUT = "-"
 
@@ -60,7 +57,12 @@ def _page(desk: Frontdesk, since: float | None) -> Iterator[str]:
     summed = reporting.report_of(desk, since)
     entries, corrections = desk.history.entries(Selection(since)), desk.history.corrections()
     charts = gather(entries, corrections, summed.totals.periods, desk.routing.table.gates)
-    yield page.render(summed, charts, partial(reporting.advice, desk), meaning_would_help(desk))
+    yield page.render(
+        summed,
+        charts,
+        partial(reporting.advice, desk),
+        desk.routing.meaning_tip(desk.settings_file),
+    )
 
 
 def export(lines: Iterable[str], file: str, start: str = "") -> None:

@@ -1,10 +1,10 @@
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from frontdesk.cli import terminal
-from frontdesk.cli.app import pass_desk
-from frontdesk.cli.options import TextCommand, json_option, text_argument
+from frontdesk.cli.app import TextCommand, json_option, pass_desk, text_argument
 from frontdesk.cli.render import show_decision
 from frontdesk.desk import Frontdesk
 from router.routes import GENERAL
@@ -43,11 +43,9 @@ def route(desk: Frontdesk, text: str | None, as_json: bool, batch: Path | None) 
 
 
 def _dialogue(desk: Frontdesk, exchanges: list[tuple[str, str]]) -> dict[str, list[str]]:
-    from agents.dispatch.dispatcher import Dispatcher
-
-    router, settings = desk.router, desk.settings
-    of_routes = [GENERAL, *(route.name for route in router.table.candidates)]
-    names = of_routes if desk.routes_file else list(desk.roster)
-    dispatcher = Dispatcher(router, names, settings.dispatch)
+    dispatcher = desk.dispatcher()
+    if desk.routes_file:  # each of its routes counts as a specialist
+        names = [GENERAL, *(route.name for route in desk.router.table.candidates)]
+        dispatcher = replace(dispatcher, specialists=names)
     steps = [turn.parts[0].step for turn in dispatcher.replay(exchanges)]
     return {"specialists": [s.specialist for s in steps], "rules": [s.rule for s in steps]}

@@ -7,10 +7,9 @@ import click
 
 from common.errors import FrontdeskError, InputError
 from frontdesk.cli import terminal
-from frontdesk.cli.app import App
-from frontdesk.cli.options import json_option, yes_option
+from frontdesk.cli.app import App, json_option, yes_option
+from frontdesk.cli.progress import RunProgress, draw_graph, summary
 from frontdesk.cli.questions import Approver
-from frontdesk.cli.workflows.progress import RunProgress, draw_graph, summary
 from workflows import inputs
 from workflows.runner import Runner
 from workflows.store import SavedRun
@@ -68,7 +67,7 @@ def run(
 
     with RunProgress(workflow) as progress:
         resources = replace(
-            workflows.resources, approve=app.desk.allowing(Approver(app.yes or yes))
+            workflows.resources, approve=app.desk.factory.approver(Approver(app.yes or yes))
         )
         runner = Runner(workflow, resources, workflows.store, progress)
         ended = runner.start(given) if resume is None else runner.resume(resume, given)

@@ -1,3 +1,5 @@
+"""`serve` and `serve-mcp`: offer the specialists to other programs."""
+
 from collections.abc import Callable
 from importlib.util import find_spec
 
@@ -5,8 +7,7 @@ import click
 
 from common.errors import missing_extra
 from frontdesk.cli import terminal
-from frontdesk.cli.app import App
-from frontdesk.cli.options import F
+from frontdesk.cli.app import App, F
 from frontdesk.desk import Frontdesk
 
 TOKEN_VARIABLE = "FRONTDESK_TOKEN"
@@ -36,10 +37,10 @@ def serve(app: App, host: str | None, port: int | None) -> None:
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise missing_extra("serve", "serve")
     from frontdesk.serve.http import build_site
-    from frontdesk.serve.listening import Door
+    from frontdesk.serve.listener import Listener
 
-    door = Door.at(host, port, TOKEN_VARIABLE)
-    door.serve(build_site(served_desk(app)), lambda url: terminal.note(f"Serving at {url}/v1"))
+    listener = Listener.at(host, port, TOKEN_VARIABLE)
+    listener.serve(build_site(served_desk(app)), lambda url: terminal.note(f"Serving at {url}/v1"))
 
 
 def served_desk(app: App) -> Frontdesk:
@@ -48,3 +49,29 @@ def served_desk(app: App) -> Frontdesk:
         raise click.UsageError("--yes has no effect here. List tools under 'approve' in settings.")
     app.memory = False
     return app.desk
+
+
+MCP_TOKEN_VARIABLE = "FRONTDESK_MCP_TOKEN"
+
+
+@click.command("serve-mcp")
+@click.option("--allow-ask", is_flag=True, help="Also offer ask, which uses your model.")
+@click.option("--http", is_flag=True, help="Serve streamable HTTP in place of stdio.")
+@host_option(MCP_TOKEN_VARIABLE)
+@port_option
+@click.pass_obj
+def serve_mcp(app: App, allow_ask: bool, http: bool, host: str | None, port: int | None) -> None:
+    """Offer the router to other programs, as an MCP server."""
+    if not http and (host, port) != (None, None):
+        raise click.UsageError("--host and --port go with --http.")
+    if find_spec("mcp") is None:
+        raise missing_extra("serve-mcp", "mcp")
+    from frontdesk.serve.listener import Listener
+    from frontdesk.serve.mcp import as_site, build_server, serve_stdio
+
+    listener = Listener.at(host, port, MCP_TOKEN_VARIABLE) if http else None
+    server = build_server(served_desk(app), allow_ask)
+    if listener:
+        listener.serve(as_site(server), lambda url: terminal.note(f"Serving MCP at {url}/mcp"))
+    else:
+        serve_stdio(server)

@@ -2,16 +2,15 @@ from dataclasses import replace
 
 import click
 
-from agents.dispatch.rules import registered
-from common.errors import InputError, unknown
+from common.errors import InputError
+from common.names import find_name, unknown
 from frontdesk.catalog import extend
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import pass_desk
-from frontdesk.cli.options import as_text
+from frontdesk.cli.app import as_text, pass_desk
 from frontdesk.desk import Frontdesk
+from frontdesk.history.learning import compare
+from frontdesk.history.store import EVERYTHING
 from frontdesk.teaching import write_examples
-from router.history.replay import compare
-from router.history.store import EVERYTHING
 from router.routes import Route, RouteTable
 
 
@@ -24,12 +23,12 @@ def teach(desk: Frontdesk, name: str, yes: bool) -> None:
     if desk.routes_file:
         raise InputError("'teach' adds to the specialists' own routes. Leave out --routes.")
     routes = {route.name: route for route in desk.routing.table.candidates}
-    if not (known := registered(name, routes)):
+    if not (known := find_name(name, routes)):
         raise InputError(f"{unknown('route', name, routes)} 'frontdesk new' adds one.")
     old, own = desk.routing.overlay.read(), desk.settings.of(known)
     passages = desk.knowledge(own.knowledge).passages() if own.knowledge else []
     texts = ["\n".join([*passage.headings, passage.text]) for passage in passages]
-    written = write_examples(desk.staff.model(own.model), routes[known], texts, terminal.progress)
+    written = write_examples(desk.factory.model(own.model), routes[known], texts, terminal.progress)
 
     terminal.result(f"Model-written examples for {known}:")
     terminal.result("\n".join(f"  {query}" for query in written))

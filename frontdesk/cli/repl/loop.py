@@ -4,17 +4,19 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from agents.assistant import MAX_QUERY_CHARS
+from common.database import StoreError
 from common.errors import InputError
+from common.text import fold
 from frontdesk.chat import Chat
-from frontdesk.cli import terminal
+from frontdesk.cli import reporting, terminal
 from frontdesk.cli.app import App
 from frontdesk.cli.commands.chats import show_recap
 from frontdesk.cli.repl.session import Session
 from frontdesk.cli.repl.slash import run_command
-from frontdesk.cli.repl.watch import Watch
-from router.text import fold
 
 # A path, such as /usr/bin/env, is not a command.
 _COMMAND = re.compile(r"[/／]([a-zA-Zａ-ｚＡ-Ｚ?]+)(?:\s+(.*))?", re.DOTALL)
@@ -83,3 +85,38 @@ def _piped_lines() -> Iterator[str]:
         if len(line.rstrip("\n")) > MAX_QUERY_CHARS:
             raise InputError(f"A line is over the limit of {MAX_QUERY_CHARS:,} characters. Cut it.")
         yield line
+
+
+FIRST_SUMMARY = 10  # queries
+
+
+@dataclass
+class Watch:
+    """Says each thing once. If the history cannot be used, the turn has said so already."""
+
+    session: Session
+    checked: int = 0
+    summarised: int = 0
+    alerted: set[str] = field(default_factory=set)
+
+    def after_line(self) -> None:
+        session = self.session
+        if session.answered == self.checked or not session.desk.settings.history.log:
+            return
+        self.checked = session.answered
+        with suppress(StoreError):
+            for kind, alert in reporting.alerts_of(session.desk).items():
+                if kind not in self.alerted:
+                    self.alerted.add(kind)
+                    terminal.warn(f"Alert: {alert} See /report.")
+        if session.answered == FIRST_SUMMARY:
+            self.summarise()
+
+    def summarise(self) -> None:
+        session = self.session
+        if session.answered == self.summarised or not session.desk.settings.history.log:
+            return
+        self.summarised = session.answered
+        with suppress(StoreError):
+            if text := reporting.summary(session.desk, session.started):
+                terminal.note(text)

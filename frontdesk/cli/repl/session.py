@@ -37,7 +37,7 @@ class Session:
     def reload(self, model: str | None = None) -> None:
         """Carry the chat's turns over to a new desk. Its specialists and approvals start anew."""
         self.app.reload(model)
-        self.chat = self.app.attend(Chat(self.desk, self.chat.transcript, None))
+        self.chat = self.app.attend(self.desk.chat_on(self.chat.transcript))
 
     def send(self, text: str, to: str | None = None) -> None:
         query = query_with(self.attachments, text, to or self.pinned)
@@ -79,7 +79,7 @@ class Session:
         name = self.pinned or (last.parts[-1].step.specialist if last else "")
         items = [
             f"{name} (pinned)" if self.pinned else name or "router",
-            self.desk.staff.model(self.desk.settings.of(name).model).name,
+            self.desk.factory.model_of(name).name,
             f"{self.usage.input_tokens:,} in / {self.usage.output_tokens:,} out tokens",
             f"{len(self.attachments)} attached" if self.attachments else "",
         ]

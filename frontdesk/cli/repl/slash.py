@@ -6,17 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from agents.dispatch.rules import registered
 from common.database import StoreError
-from common.errors import InputError, unknown
+from common.errors import InputError
 from common.files import write_text
+from common.names import find_name, unknown
 from frontdesk import attachments
 from frontdesk.cli import reporting, terminal
 from frontdesk.cli.commands.chats import as_markdown, exchanges, show_chats, show_recap
 from frontdesk.cli.render import show_decision, title
-from frontdesk.cli.repl import memory
 from frontdesk.cli.repl.session import Session
-from router.history.moments import parse_moment
+from frontdesk.history.store import parse_moment
 
 Action = Callable[[Session, str], None]
 
@@ -206,7 +205,7 @@ def copy(session: Session, what: str) -> None:
     """Copy the last answer, or only its code."""
     import pyperclip
 
-    from frontdesk.cli.fences import code_in
+    from frontdesk.cli.markdown import code_in
 
     answer = session.last_turn().answer
     if not (text := code_in(answer) if what else answer):
@@ -259,9 +258,28 @@ def chats(session: Session, name: str) -> None:
         terminal.note(f"'{name}' is a new chat.")
 
 
-command("remember", "TEXT")(memory.remember)
-command("memory")(memory.show)
-command("forget", "N")(memory.forget)
+@command("remember", "TEXT")
+def remember(session: Session, text: str) -> None:
+    """Tell every specialist this, in every chat."""
+    terminal.note(f"Remembered, as note {session.desk.memory.remember(text)}.")
+
+
+@command("memory")
+def show_memory(session: Session, _: str) -> None:
+    """List what is remembered."""
+    memory = session.desk.memory
+    listed = "\n".join(f"{number}. {note}" for number, note in enumerate(memory.notes(), 1))
+    terminal.result(listed or "Nothing is remembered. Add a note with /remember TEXT.")
+    terminal.note(f"You may edit {memory.path}.")
+
+
+@command("forget", "N")
+def forget(session: Session, number: str) -> None:
+    """Take a note out of the memory."""
+    digits = number.strip("#. ")
+    if not digits.isdecimal() or len(digits) > 9:
+        raise InputError("Give the note's number, such as /forget 2. /memory lists them.")
+    terminal.note(f"Forgotten: {session.desk.memory.forget(int(digits))}")
 
 
 @command("quit")
@@ -272,7 +290,7 @@ def leave(session: Session, _: str) -> None:
 
 def _responder(session: Session, typed: str) -> str:
     known = session.desk.roster
-    if not (name := registered(typed.removeprefix("@"), known)):
+    if not (name := find_name(typed.removeprefix("@"), known)):
         raise InputError(unknown("specialist", typed, known))
     return name
 

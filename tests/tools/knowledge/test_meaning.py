@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from common.errors import FrontdeskError
-from tools.knowledge import Knowledge, meaning
+from tools.knowledge import Knowledge, semantic
 
 TOPICS = [("garage", "car"), ("canteen", "hungry"), ("locker", "valuables")]
 
@@ -50,7 +50,7 @@ def test_only_changed_passages_are_encoded(docs, tmp_path):
 
 
 def test_words_answer_until_a_large_folders_vectors_are_finished(docs, tmp_path, monkeypatch):
-    monkeypatch.setattr(meaning, "MAX_WAIT_TEXTS", 1)
+    monkeypatch.setattr(semantic, "MAX_WAIT_TEXTS", 1)
     encoder, steps = Topics(), []
     chat = Knowledge(docs, tmp_path / "cache", encoder=encoder)
     found = chat.search("parking")

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from common.errors import InputError
-from tools.knowledge import Citation, Knowledge, documents, folder, index
+from tools.knowledge import Citation, Knowledge, folder, index
 from tools.knowledge.folder import fingerprint
 
 
@@ -28,10 +28,8 @@ def knowledge(docs, tmp_path):
 @pytest.fixture
 def read(monkeypatch):
     """The names of the files that have been read."""
-    names, real = [], documents.read_blocks
-    monkeypatch.setattr(
-        documents, "read_blocks", lambda path: names.append(path.name) or real(path)
-    )
+    names, real = [], index.read_blocks
+    monkeypatch.setattr(index, "read_blocks", lambda path: names.append(path.name) or real(path))
     return names
 
 
@@ -81,7 +79,7 @@ def test_only_changed_files_are_read_again(docs, tmp_path, read):
 def test_a_changed_analyser_has_all_read_again(knowledge, read, tmp_path, monkeypatch):
     knowledge.search("parking")
     (changed := tmp_path / "text.py").write_text("# another analyser")
-    monkeypatch.setattr("router.text.__file__", str(changed))
+    monkeypatch.setattr("common.text.__file__", str(changed))
     monkeypatch.setattr(index, "recipe", index.recipe.__wrapped__)
     knowledge.search("parking")
     assert read == ["rules.md", "site.txt"] * 2

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mcp.types import CallToolResult, ImageContent, TextContent
 
-from common.document import parse
+from common.config import parse
 from common.errors import InputError
 from common.schema import bind
 from tools.mcp_client import McpServer
-from tools.mcp_client.remote_tool import RemoteTool, result_value, tool_name
+from tools.mcp_client.servers import RemoteTool, result_value, tool_name
 
 
 def settings(text):

@@ -3,8 +3,8 @@
 import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 from common.errors import FrontdeskError, InputError, missing_extra
 from tools.knowledge.passages import Block
@@ -15,18 +15,18 @@ MAX_DOCUMENT_BYTES = 200_000_000
 MAX_XML_BYTES = 100_000_000
 MAX_TEXT_CHARS = 50_000_000
 
-# The module for each kind of file. Its `read(path)` yields blocks.
+# For each kind of file, the function in this package that yields its blocks.
 READERS = {
-    suffix: module
-    for module, suffixes in {
-        "markdown": ".md .markdown",
-        "text": ".txt",
-        "html": ".html .htm .xhtml",
-        "csv": ".csv .tsv",
-        "pdf": ".pdf",
-        "word": ".docx",
-        "excel": ".xlsx .xlsm",
-        "slides": ".pptx",
+    suffix: reader
+    for reader, suffixes in {
+        "text:read_markdown": ".md .markdown",
+        "text:read": ".txt",
+        "html:read": ".html .htm .xhtml",
+        "tables:read_csv": ".csv .tsv",
+        "pdf:read": ".pdf",
+        "word:read": ".docx",
+        "excel:read": ".xlsx .xlsm",
+        "slides:read": ".pptx",
     }.items()
     for suffix in suffixes.split()
 }
@@ -43,15 +43,15 @@ SAVE_AS = {
 def read_blocks(path: Path) -> list[Block]:
     """A document's content. If it yields no text, the error names it and says why."""
     suffix = path.suffix.lower()
-    if not (module := READERS.get(suffix)):
+    if not (reader := READERS.get(suffix)):
         other = SAVE_AS.get(suffix, ".docx, .pdf or .md")
         raise InputError(f"{path} is in a format that is not read. Save it as {other}.")
     try:
         if path.stat().st_size > MAX_DOCUMENT_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_DOCUMENT_BYTES:,} bytes. Split it.")
-        if module in ("word", "excel", "slides"):
+        if reader in ("word", "excel", "slides"):
             _check_archive(path)
-        blocks = _collected(path, import_module(f"{__name__}.{module}").read(path))
+        blocks = _collected(path, resolve_name(f"{__name__}.{reader}")(path))
     except FrontdeskError:
         raise
     except ModuleNotFoundError as error:
@@ -68,7 +68,7 @@ def read_blocks(path: Path) -> list[Block]:
             f"{path} is damaged or locked ({error}). Save a new copy, without a password."
         ) from error
     if not any(block.text.strip() for block in blocks):
-        pictures = module in ("pdf", "word", "slides")
+        pictures = reader in ("pdf", "word", "slides")
         advice = ", so it may be scanned. Run OCR on it." if pictures else " to show."
         raise InputError(f"{path} has no text{advice}")
     return blocks

@@ -12,9 +12,14 @@ from w3lib.encoding import html_to_unicode
 from common.errors import InputError
 from common.files import MAX_FILE_BYTES
 from tools.knowledge.passages import Block
-from tools.knowledge.readers.numbering import numeral
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
-from tools.knowledge.readers.typography import GUESSED_LEVEL, looks_like_heading, lowered, raised
+from tools.knowledge.readers.typography import (
+    GUESSED_LEVEL,
+    looks_like_heading,
+    lowered,
+    numeral,
+    raised,
+)
 
 _UNSEEN = """script, style, template, noscript, iframe, svg, select, annotation, rt, rp,
     s, del, strike, [hidden]:not([hidden=until-found]), dialog:not([open]),

@@ -12,9 +12,8 @@ from xlfmt import format_value
 
 from tools.knowledge.passages import Block
 from tools.knowledge.readers.equations import equation
-from tools.knowledge.readers.numbering import numeral
 from tools.knowledge.readers.tables import Row, table_blocks
-from tools.knowledge.readers.typography import lowered, raised
+from tools.knowledge.readers.typography import lowered, numeral, raised
 
 _A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"

@@ -1,7 +1,13 @@
-"""Writes a table of any format as one line a row, and finds its header."""
+"""Tables of any format, written as one line a row under their header, and CSV files."""
 
+import csv
+import io
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from common.files import read_text
 from tools.knowledge.passages import Block
 
 # None stands for a cell that is merged with the one to its left.
@@ -59,3 +65,24 @@ def _line(row: Row, used: Sequence[int]) -> str:
     while not shown[-1]:
         shown.pop()
     return " | ".join(shown).strip()
+
+
+_SAMPLE_CHARS = 100_000
+
+
+def read_csv(path: Path) -> Iterator[Block]:
+    # Excel takes a first line such as `sep=;` as a hint, and does not show it.
+    text = re.sub(r'(?i)\A"?sep=.?"?\n', "", read_text(path))
+    # In a tie the comma loses, for it also occurs in sentences and figures.
+    separator = max("\t;,|", key=lambda each: _evenness(text[:_SAMPLE_CHARS], each))
+    return table_blocks(_rows(text, separator))
+
+
+def _evenness(text: str, separator: str) -> int:
+    """How many rows split alike. `csv.Sniffer` gives up at a title or an empty row."""
+    widths = Counter(len(row) for row in _rows(text, separator) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)

@@ -4,7 +4,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from tests.tools.knowledge.readers import SAVED, sections, text_of
-from tools.knowledge.readers.numbering import numeral
+from tools.knowledge.readers.typography import numeral
 
 NAMESPACES = f'{nsdecls("w", "m")} xmlns:mc="urn:mc" xmlns:v="urn:v"'
 

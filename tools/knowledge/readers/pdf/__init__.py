@@ -8,9 +8,12 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from tools.knowledge.passages import Block
-from tools.knowledge.readers.pdf.furniture import Page, without_contents, without_running_lines
-from tools.knowledge.readers.pdf.lines import TextLine, read_lines
-from tools.knowledge.readers.pdf.spelling import Spelling
+from tools.knowledge.readers.pdf.headers_footers import (
+    Page,
+    without_contents,
+    without_running_lines,
+)
+from tools.knowledge.readers.pdf.lines import Spelling, TextLine, read_lines
 from tools.knowledge.readers.text import with_guessed_headings
 from tools.knowledge.readers.typography import GUESSED_LEVEL, ends_sentence
 

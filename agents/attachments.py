@@ -1,0 +1,80 @@
+"""Which attachments go with a request, and how images are sent to a model."""
+
+import re
+from collections.abc import Sequence
+
+from agents.models.base import Message, ModelError
+from agents.models.errors import RefusedError
+from agents.prompts import ATTACHED
+from agents.turns import Part, Query, Step
+from common.text import STOP_WORDS, tokens
+
+_MENTION = re.compile(
+    r"\b(?:the|this|that|these|those) (?:attach\w+|(?:file|document|pdf|(?:spread)?sheet|slide"
+    r"|image|picture|photo|screenshot)s?)\b|附件|文件[里中]|文档[里中]|图[片里中]|[这那].?(?:文件|文档|表|图)",
+    re.IGNORECASE,
+)
+
+
+def attachments_for(
+    step: Step, query: Query, handed: Sequence[Part], visible: Sequence[Part]
+) -> tuple[list[str], tuple[str, ...]]:
+    """The texts and images of the query itself, and of the earlier parts that it draws on."""
+    parts = [*handed, *([] if query.attachment else _asked_about(step, visible))]
+    texts = [*(text for part in parts for text in _texts(part)), query.attachment]
+    images = [*(image for part in parts for image in _images(part)), *query.images]
+    return list(dict.fromkeys(filter(None, texts))), tuple(dict.fromkeys(images))
+
+
+def _asked_about(step: Step, visible: Sequence[Part]) -> list[Part]:
+    """The last part with an attachment, if the query names it, or has no other subject."""
+    last = next((part for part in reversed(visible) if _texts(part)), None)
+    own = (part for part in visible if part.step.specialist == step.specialist)
+    if last and step.rule == "recall":  # its view of the chat has only queries and answers
+        return [last]
+    if last is None or any(_texts(part) == _texts(last) for part in own):
+        return []
+    unclaimed = step.rule in ("fallback", "handed_back")
+    if _MENTION.search(step.query) or (unclaimed and _shares_a_word(_texts(last), step.query)):
+        return [last]
+    return []
+
+
+def _shares_a_word(texts: Sequence[str], question: str) -> bool:
+    asked = set(tokens(question)) - STOP_WORDS
+    return any(not asked.isdisjoint(tokens(text)) for text in texts)
+
+
+def _texts(part: Part) -> list[str]:
+    asked = part.answer.messages[:1]
+    return [text for message in asked for text in ATTACHED.findall(str(message["content"]))]
+
+
+def _images(part: Part) -> list[str]:
+    return [image for message in part.answer.messages[:1] for image in message.get("images", ())]
+
+
+_ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
+
+
+class BlindError(ModelError):
+    """The model would not take an image."""
+
+
+def has_images(messages: Sequence[Message]) -> bool:
+    return any(message.get("images") for message in messages)
+
+
+def without_images(message: Message) -> Message:
+    return {key: value for key, value in message.items() if key != "images"}
+
+
+def with_image_parts(message: Message) -> Message:
+    parts = [{"type": "image_url", "image_url": {"url": url}} for url in message.get("images", ())]
+    text = {"type": "text", "text": message.get("content")}
+    return {**without_images(message), "content": [text, *parts]} if parts else message
+
+
+def may_be_blind(error: ModelError) -> bool:
+    """No server says beforehand whether a model can see, and each refuses in its own way."""
+    return isinstance(error, RefusedError) or bool(_ABOUT_IMAGES.search(str(error)))

@@ -1,0 +1,249 @@
+"""`init`, `calibrate` and `holdout`: write a table of routes, tune its gates and accept it."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from common.config import set_values
+from frontdesk.cli import terminal
+from frontdesk.cli.app import json_option, pass_desk
+from frontdesk.desk import Frontdesk
+from router import tuning
+from router.routes import Gates
+from router.tuning.acceptance import Acceptance, Trial
+from router.tuning.calibration import Calibration, Outcome
+from router.tuning.checks import Finding
+
+MAX_WARNINGS = 5
+
+cases_option = click.option(
+    "--eval",
+    "cases",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FILE",
+    help="Cases with a query and a route: JSON Lines, JSON, YAML or CSV.",
+)
+
+
+def rate(text: str) -> float:
+    """A share, typed as 0.02 or as 2%."""
+    try:
+        value = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise click.BadParameter(f"{text!r} is not a rate. Write it like 0.02 or 2%.")
+    return value
+
+
+def say(text: str, indent: int = 0) -> None:
+    """Print a paragraph, wrapped to the terminal."""
+    from rich.text import Text
+
+    console = terminal.console()
+    width = max(console.width - indent, 20)
+    for line in Text(terminal.clean(" ".join(text.split()))).wrap(console, width):
+        terminal.result(" " * indent + line.plain.rstrip())
+
+
+def heading(text: str) -> None:
+    terminal.result()
+    say(text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def route_name(route: str | None) -> str:
+    return "(abstain)" if route is None else terminal.one_line(route)
+
+
+def show_finding(finding: Finding) -> None:
+    # The place is never wrapped, so that an editor can follow it.
+    terminal.result(f"{finding.where}: {finding.severity}")
+    say(terminal.one_line(finding.message, 1_000), indent=2)
+
+
+def show_trial(trial: Trial) -> None:
+    terminal.result(trial.case.where)
+    say(f'"{terminal.one_line(trial.case.query)}"', indent=2)
+    outcome = f"expected {route_name(trial.case.route)}, got {route_name(trial.got)}"
+    if trial.is_right:  # a wrong leader that the present gates stop
+        outcome = "abstains for now"
+    say(outcome if trial.got else f"{outcome}: {trial.decision.reason}", indent=2)
+    for each in trial.decision.ranked:
+        figures = f"score {each.score:g} · confidence {each.confidence:g}"
+        say(f"{each.name}: {figures} · {each.tier} · {', '.join(each.evidence)}", indent=4)
+
+
+def warn(findings: Iterable[Finding]) -> None:
+    from rich.text import Text
+
+    lines = [f"Warning: {each.where}: {terminal.one_line(each.message)}" for each in findings]
+    if len(lines) > MAX_WARNINGS:
+        lines[MAX_WARNINGS:] = [f"And {len(lines) - MAX_WARNINGS:,} more. --json lists them all."]
+    for line in lines:
+        terminal.console(stderr=True).print(Text(terminal.clean(line), "yellow"))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def init(file: Path) -> None:
+    """Write a first routes file, and cases beside it."""
+    cases = tuning.init(file)
+    terminal.result(f"Routes: {file}\nCases:  {cases}")
+    command = f"frontdesk --routes {shlex.quote(str(file))}"
+    terminal.note(
+        f"Edit them, then check them:\n  {command} lint\n"
+        f"  {command} holdout --eval {shlex.quote(str(cases))}"
+    )
+
+
+PLOT_ROWS = 12
+PLOT_WIDTH = 40
+
+
+@click.command()
+@cases_option
+@click.option(
+    "--max-wrong",
+    type=rate,
+    default="0",
+    metavar="RATE",
+    help="The share of cases that may go to a wrong route, like 2%. Default: none.",
+)
+@click.option("--write", is_flag=True, help="Save the gates in the routes file, or the settings.")
+@json_option
+@pass_desk
+def calibrate(desk: Frontdesk, cases: Path, max_wrong: float, write: bool, as_json: bool) -> None:
+    """Find the gates that route the most cases, and none wrongly."""
+    labelled = tuning.read_cases(cases)  # first, because a mistake should not wait for a fit
+    result = tuning.calibrate(desk.router, labelled, max_wrong=max_wrong)
+    if as_json:
+        terminal.result_json(result.to_dict())
+    else:
+        warn(result.warnings)
+        _show(result)
+    if result.gates is None:
+        click.get_current_context().exit(1)
+    target = desk.routes_file or desk.settings_file
+    if write:
+        set_values(target, ["gates"], asdict(result.gates))
+        terminal.note(f"Saved the gates in {target}.")
+    elif not as_json:
+        terminal.note(f"--write saves them in {target}.")
+
+
+def _show(result: Calibration) -> None:
+    say(f"{count(result.total, 'case')}, {result.routable:,} of them with a route.")
+    if result.trade_off:
+        _plot(result)
+    if result.obstacles and result.outcome.right < result.routable:
+        heading("The wrong leaders that are hardest to stop")
+        for trial in result.obstacles:
+            show_trial(trial)
+    heading(f"Now: {_setting(result, result.current_gates, result.current)}")
+    if result.gates:
+        say(f"Best: {_setting(result, result.gates, result.outcome)}")
+    else:
+        say(
+            f"No setting reaches the aim of at most {count(result.allowed_wrong, 'wrong route')} "
+            "and still routes a case rightly. Improve the routes, or raise --max-wrong."
+        )
+
+
+def _setting(result: Calibration, gates: Gates, outcome: Outcome) -> str:
+    return (
+        f"score {gates.score:g} and confidence {gates.confidence:g} give "
+        f"{outcome.right / result.routable:.1%} coverage, with {outcome.wrong:,} wrong."
+    )
+
+
+def _plot(result: Calibration) -> None:
+    points = result.trade_off
+    # Denser at the start, where the curve is steep and where people choose.
+    picked = {round((len(points) - 1) * (row / (PLOT_ROWS - 1)) ** 2) for row in range(PLOT_ROWS)}
+    width = max(min(PLOT_WIDTH, terminal.console().width - 36), 4)
+    rows = []
+    for index, point in enumerate(points):
+        if index in picked or point == result.outcome or len(points) <= PLOT_ROWS:
+            coverage = point.right / result.routable
+            bar = ("█" * int(coverage * width)).ljust(width, "·")
+            mark = " ◀ best" if point == result.outcome else ""
+            wrong = f"{point.wrong:,} ({point.wrong / result.total:.1%})"
+            rows.append([wrong, f"{bar} {coverage:6.1%}{mark}"])
+    terminal.result()
+    terminal.table(["wrong routes", "the most coverage at that price"], rows)
+
+
+@click.command()
+@cases_option
+@click.option(
+    "--tolerance",
+    type=rate,
+    default="0",
+    metavar="RATE",
+    help="The share of cases that may fail, like 5%. Default: none.",
+)
+@json_option
+@pass_desk
+def holdout(desk: Frontdesk, cases: Path, tolerance: float, as_json: bool) -> None:
+    """Accept or reject the routes on a frozen set of cases."""
+    labelled = tuning.read_cases(cases)  # first, because a mistake should not wait for a fit
+    result = tuning.holdout(desk.router, labelled, tolerance=tolerance)
+    if as_json:
+        terminal.result_json(result.to_dict())
+    else:
+        warn(result.warnings)
+        _show_failures(result)
+        _show_routes(result)
+        _show_margins(result)
+        _show_verdict(result)
+    click.get_current_context().exit(0 if result.passed else 1)
+
+
+def _show_failures(result: Acceptance) -> None:
+    if not result.failures:
+        return
+    for trial in result.failures:
+        show_trial(trial)
+    terminal.result()
+    rows = ([route_name(c.expected), route_name(c.got), c.count] for c in result.confusions)
+    terminal.table(["expected", "got", "cases"], rows)
+    terminal.result()
+
+
+def _show_routes(result: Acceptance) -> None:
+    def percent(ratio: float | None) -> str:
+        return "-" if ratio is None else f"{ratio:.1%}"
+
+    seen = [score for score in result.routes if score.cases or score.precision is not None]
+    rows = ([route_name(s.route), s.cases, percent(s.precision), percent(s.recall)] for s in seen)
+    terminal.table(["route", "cases", "precision", "recall"], rows)
+    if untested := [route_name(score.route) for score in result.routes if not score.cases]:
+        say(f"No case tests: {terminal.one_line(', '.join(untested))}")
+
+
+def _show_margins(result: Acceptance) -> None:
+    gates = result.gates
+    heading(f"Margins to the gates (score {gates.score:g}, confidence {gates.confidence:g})")
+    rows = [
+        [m.side, m.gate, f"{m.margin:g}{' fragile' * m.fragile}", terminal.one_line(m.query, 60)]
+        for m in result.margins
+    ]
+    for side in sorted({"answering", "abstaining"} - {m.side for m in result.margins}):
+        rows.append([side, "-", "-", "none that the gates decide rightly"])
+    terminal.table(["side", "gate", "margin", "nearest case"], rows)
+
+
+def _show_verdict(result: Acceptance) -> None:
+    verdict = "Accepted" if result.passed else "Rejected"
+    right = f"{result.total - len(result.failures):,} of {count(result.total, 'case')} right"
+    allowed = f", and {result.allowed_failures:,} may fail" if result.allowed_failures else ""
+    fragile = " Fragile: a small edit may flip a case." if result.fragile else ""
+    heading(f"{verdict}: {right}{allowed}.{fragile}")

@@ -1,1 +1,0 @@
-"""Workflows in the terminal: their live progress and their lint."""

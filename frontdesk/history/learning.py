@@ -1,0 +1,131 @@
+"""Turns corrections into examples, and replays the history to show what that would change."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from frontdesk.history.near_misses import Fix, destination, same_route, sends, with_fixes
+from frontdesk.history.overlay import taught, without_examples
+from frontdesk.history.store import Correction, Entry
+from router.corrections import query_key
+from router.engine import Router
+from router.material import shorten
+from router.routes import GENERAL, Route, RouteTable
+from router.tuning.acceptance import run_trials
+from router.tuning.cases import Case
+
+_Move = tuple[str, str | None, str | None]
+
+
+@dataclass(frozen=True)
+class Change:
+    """The router's decision before and after, where None is an abstention."""
+
+    query: str
+    before: str | None
+    after: str | None
+    count: int
+
+
+def replay(entries: Iterable[Entry], router: Router) -> list[Change]:
+    """Where the router disagrees with its logged self. What a rule then did plays no part."""
+    today = _remembering(router)
+
+    def moves() -> Iterator[_Move]:
+        for entry in entries:
+            # A handed-back query was logged as routed without the specialist that refused it.
+            if entry.routed_by_attachment or entry.rule == "handed_back":
+                continue
+            leader, now = next(iter(entry.candidates), None), today(entry.query)
+            if leader and entry.rule in ("hit", "split"):
+                yield entry.query, leader.name, now
+            elif leader and entry.rule in ("forced", "whitelist") and router.gates.admit(leader):
+                # If it now abstains, the hit may have come from an attachment.
+                yield entry.query, leader.name, now or leader.name
+            else:
+                yield entry.query, None, now
+
+    return _changes(moves())
+
+
+def compare(entries: Iterable[Entry], before: Router, after: Router) -> list[Change]:
+    """Where two routers disagree."""
+    old, new = _remembering(before), _remembering(after)
+    return _changes((entry.query, old(entry.query), new(entry.query)) for entry in entries)
+
+
+def _remembering(router: Router) -> Callable[[str], str | None]:
+    return lru_cache(2_000)(partial(destination, router))
+
+
+def _changes(moves: Iterable[_Move]) -> list[Change]:
+    counts = Counter(move for move in moves if not same_route(move[1], move[2]))
+    return [Change(*move, count) for move, count in counts.most_common()]
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A case that is routed rightly now, and would not be."""
+
+    query: str
+    route: str | None
+    got: str | None
+    where: str
+
+
+@dataclass(frozen=True)
+class Ineffective:
+    """A correction that would not take effect, as under a score gate that nothing can pass."""
+
+    query: str
+    route: str
+    got: str | None
+    reason: str
+
+
+def untaught(corrections: Iterable[Correction], overlay: RouteTable) -> list[Correction]:
+    """Those that the overlay lacks, or holds under another route."""
+    held = {key: correction.route.casefold() for key, correction in taught(overlay).items()}
+    return [
+        correction
+        for correction in map(_shortened, corrections)
+        if (key := query_key(correction.query)) and held.get(key) != correction.route.casefold()
+    ]
+
+
+def _shortened(correction: Correction) -> Correction:
+    """The router reads only both ends of a long query, and the overlay is read at every start."""
+    return replace(correction, query=shorten(correction.query))
+
+
+def teach(overlay: RouteTable, corrections: Sequence[Correction]) -> RouteTable:
+    """The overlay with each query as an example of its route. General's are counter-examples."""
+    overlay = without_examples(overlay, {query_key(each.query) for each in corrections})
+    routes = {route.name.casefold(): route for route in overlay.routes}
+    for correction in corrections:
+        routes.setdefault(correction.route.casefold(), Route(correction.route))
+    fixes = (Fix(each.route, "examples", (each.query,)) for each in corrections)
+    overlay = with_fixes(replace(overlay, routes=tuple(routes.values())), fixes)
+    return replace(overlay, routes=tuple(r for r in overlay.routes if r != Route(r.name)))
+
+
+def as_case(correction: Correction) -> Case:
+    route = None if same_route(correction.route, GENERAL) else correction.route
+    return Case(correction.query, route, "an earlier correction")
+
+
+def find_broken(cases: Sequence[Case], before: Router, after: Router) -> list[Broken]:
+    return [
+        Broken(trial.case.query, trial.case.route, trial.got, trial.case.where)
+        for trial in (run_trials(after, cases) if cases else ())
+        if not trial.is_right and sends(before, trial.case.query, trial.case.route)
+    ]
+
+
+def find_ineffective(corrections: Iterable[Correction], router: Router) -> list[Ineffective]:
+    return [
+        Ineffective(query, route, destination(router, query), router.find(query).reason)
+        for query, route in ((each.query, each.route) for each in corrections)
+        if not sends(router, query, route)
+    ]

@@ -1,0 +1,90 @@
+"""`learned.yaml`: the user's own routes file of learned examples, and its earlier versions."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from common.config import load
+from common.errors import FrontdeskError
+from common.files import read_text, write_text
+from frontdesk.history.store import Correction
+from router.corrections import query_key
+from router.routes import GENERAL, Route, RouteTable, bind_table
+
+_HEADER = """\
+# Written by 'frontdesk learn', and added to the specialists' own routes.
+# You may edit it: the next 'learn' keeps your routes, but not your comments.
+"""
+
+
+@dataclass(frozen=True)
+class Overlay:
+    path: Path
+
+    @property
+    def versions(self) -> Path:
+        """The folder of earlier texts, numbered in order. An empty one stands for no file."""
+        return self.path.with_name(f"{self.path.stem}-versions")
+
+    @property
+    def undone(self) -> Path:
+        """Where `undo` leaves the text that it took away, which may hold edits made by hand."""
+        return self.versions / "undone.yaml"
+
+    def read(self) -> RouteTable:
+        document = load(self.path) if self.path.exists() else None
+        return bind_table(document) if document and document.data else RouteTable(())
+
+    def write(self, table: RouteTable) -> None:
+        import yaml
+
+        data: dict[str, Any] = {"routes": [_stated(route) for route in table.routes]}
+        if table.abstain:
+            data["abstain"] = table.abstain
+        text = yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=10**6)
+        write_text(self.versions / f"{self._latest() + 1}.yaml", self._text())
+        write_text(self.path, _HEADER + text)
+
+    def undo(self) -> None:
+        if not (latest := self._latest()):
+            raise FrontdeskError("There is nothing to undo. 'frontdesk learn' has changed nothing.")
+        version = self.versions / f"{latest}.yaml"
+        write_text(self.undone, self._text())
+        if earlier := read_text(version):
+            write_text(self.path, earlier)
+        else:
+            self.path.unlink(missing_ok=True)
+        version.unlink()
+
+    def _text(self) -> str:
+        return read_text(self.path) if self.path.exists() else ""
+
+    def _latest(self) -> int:
+        names = (path.stem for path in self.versions.glob("*.yaml"))
+        return max(map(int, filter(str.isdecimal, names)), default=0)
+
+
+def taught(overlay: RouteTable) -> dict[str, Correction]:
+    """The corrections that an overlay holds, by their `query_key`."""
+    held = [Correction(text, route.name) for route in overlay.routes for text in route.examples]
+    held += [Correction(text, GENERAL) for text in overlay.abstain]
+    return {query_key(correction.query): correction for correction in held}
+
+
+def without_examples(table: RouteTable, keys: Collection[str]) -> RouteTable:
+    """The table without some queries, so that no earlier example contradicts a later one."""
+
+    def kept(texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(text for text in texts if query_key(text) not in keys)
+
+    routes = tuple(
+        replace(route, examples=kept(route.examples), model_written=kept(route.model_written))
+        for route in table.routes
+    )
+    return replace(table, routes=routes, abstain=kept(table.abstain))
+
+
+def _stated(route: Route) -> dict[str, Any]:
+    values = zip(fields(Route), asdict(route).values(), strict=False)
+    return {item.name: value for item, value in values if value != item.default}
