@@ -19,7 +19,7 @@ from common.schema import bind
 from workflows.arguments import Argument
 from workflows.catalog import entry, read_document, read_header, without
 from workflows.context import Resources
-from workflows.definition import Options, Workflow, WorkflowStep
+from workflows.definition import Options, Workflow, WorkflowStep, ancestors_of, stages_of
 from workflows.inputs import Input, Type
 from workflows.registry import KINDS, Kind
 from workflows.templates.pieces import Pieces
