@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 from agents import prompts
 from agents.context import Window
 from agents.events import Event, HandedBack, Relay, Sourced, ToolStarted
-from agents.models.base import Message, Model, Notice, Reply, Text, Usage
+from agents.models.base import Message, Model, Notice, Reply, StandingNotice, Text, Usage
 from agents.models.service import from_client
 from agents.turns import Answer, Request
 from common.errors import FrontdeskError, InputError
@@ -158,6 +158,10 @@ class SpecialistAgent:
         for event in (relay := Relay(self.work(exchange))):
             if isinstance(event, ToolCall):
                 exchange.tool_calls.append(event)
+            if isinstance(event, StandingNotice):
+                if event.text in self._said:
+                    continue
+                self._said.add(event.text)
             if not (self.CHECK_FIRST and isinstance(event, Text)):
                 yield event
         calls, citations = tuple(exchange.tool_calls), exchange.found.citations

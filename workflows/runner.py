@@ -18,7 +18,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from agents.models.base import Notice, Usage
+from agents.models.base import Notice, StandingNotice, Usage
 from common.database import StoreError
 from common.errors import FrontdeskError, InputError
 from common.plugins import describe_failure
@@ -64,6 +64,7 @@ class Runner:
         self._fallback_locks = {id: threading.Lock() for id in backed_up(workflow.steps)}
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._running = 0
+        self._said: set[str] = set()
         self._link = Link(
             resources, Secrets(workflow.secrets), self._report, self._approve, threading.Event()
         )
@@ -196,7 +197,14 @@ class Runner:
         return self._store is not None
 
     def _report(self, event: RunEvent) -> None:
-        self._jobs.put(partial(self._watch, event))
+        self._jobs.put(partial(self._show, event))
+
+    def _show(self, event: RunEvent) -> None:
+        if isinstance(event, StandingNotice):
+            if event.text in self._said:
+                return
+            self._said.add(event.text)
+        self._watch(event)
 
     def _approve(self, name: str, arguments: Mapping[str, Any]) -> bool:
         answer: Future[bool] = Future()

@@ -33,6 +33,21 @@ class Notice:
     text: str
 
 
+class StandingNotice(Notice):
+    """A lasting fact about a model, which it yields with every request that the fact applies to.
+
+    Chats share a model, so it cannot know who has been told. A chat or a run shows it once.
+    """
+
+    __hash__ = Notice.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Notice) and other.text == self.text
+
+    def __repr__(self) -> str:
+        return repr(Notice(self.text))
+
+
 @dataclass(frozen=True)
 class Usage:
     """Tokens, and their cost. A cost of None is unknown, which is not the same as free."""

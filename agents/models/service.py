@@ -9,7 +9,16 @@ from time import sleep
 from typing import TYPE_CHECKING, Any, cast
 
 from agents.models import quirks
-from agents.models.base import Events, Message, Model, ModelError, Notice, Reply, Text
+from agents.models.base import (
+    Events,
+    Message,
+    Model,
+    ModelError,
+    Notice,
+    Reply,
+    StandingNotice,
+    Text,
+)
 from agents.models.errors import Endpoint, NoSuchPathError, RefusedError, TransientError
 from agents.models.request import ChatRequest, refused_trait, with_own_names
 from agents.models.response import END, ReplyBuilder, chunks
@@ -33,8 +42,8 @@ DEFAULT_PARAMS = {"reasoning_effort": "none"}  # or it refuses tools on this end
 _NO_KEY = "no-key"  # The SDK refuses an empty key, and would take OPENAI_API_KEY for a missing one.
 
 
-class WithoutTools(Notice):
-    """The server refused tools, and is being asked again without them."""
+class WithoutTools(StandingNotice):
+    """The server refuses tools, so the request is sent without them."""
 
 
 class ServiceModel:
@@ -93,6 +102,8 @@ class ServiceModel:
         """Send the request, again without each trait that the server turns out to refuse."""
         refused = self._refused
         while True:
+            if request.tools and "tools" in refused:
+                yield WithoutTools(f"{self.name} cannot use tools, so it answers without them.")
             body = request.body(refused)
             try:
                 reply = yield from self._send(body)
@@ -103,8 +114,6 @@ class ServiceModel:
             else:
                 self._refused |= refused  # only now is it known that this was the cure
                 return replace(reply, message=with_own_names(reply.message, request.tools))
-            if trait == "tools":
-                yield WithoutTools(f"{self.name} cannot use tools, so it answers without them.")
 
     def _send(self, body: dict[str, Any]) -> Events:
         client = self._connect()

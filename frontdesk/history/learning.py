@@ -82,6 +82,9 @@ class Ineffective:
     route: str
     got: str | None
     reason: str
+    # Programs read this key of `learn --json`. It is empty, because a correction already
+    # outranks every trigger and example: no edit to a route could do more.
+    fixes: tuple[Fix, ...] = ()
 
 
 def untaught(corrections: Iterable[Correction], overlay: RouteTable) -> list[Correction]:

@@ -110,7 +110,7 @@ class History:
 
     def __init__(self, path: Path) -> None:
         self._database = Database(path, _MIGRATIONS)
-        self._waiting: deque[dict[str, Any]] = deque()
+        self._waiting: deque[tuple[dict[str, Any], list[Exception]]] = deque()
         self._writing = threading.Lock()
 
     def observe(self, outcome: "Outcome") -> None:
@@ -133,15 +133,26 @@ class History:
             self.correct(step.query, step.specialist, "picked")
 
     def log(self, entry: Entry) -> None:
-        """Each transaction waits for the disk, so threads that log at once share one."""
+        """Store an entry, or raise.
+
+        Each transaction waits for the disk, so threads that log at once share one. Whoever gets
+        the lock writes all waiting rows, and passes a failure on to the owner of each.
+        """
         row = asdict(entry)
         row["candidates"] = json.dumps(row["candidates"], ensure_ascii=False)
         insert = f"INSERT INTO decisions ({', '.join(row)}) VALUES (:{', :'.join(row)})"
-        self._waiting.append(row)
+        own_errors: list[Exception] = []
+        self._waiting.append((row, own_errors))
         with self._writing:
-            if rows := [self._waiting.popleft() for _ in range(len(self._waiting))]:
-                with self._database.write() as connection:
-                    connection.executemany(insert, rows)
+            if batch := [self._waiting.popleft() for _ in range(len(self._waiting))]:
+                try:
+                    with self._database.write() as connection:
+                        connection.executemany(insert, [waiting for waiting, _ in batch])
+                except Exception as error:  # noqa: BLE001 - each thread raises it below
+                    for _, errors in batch:
+                        errors.append(error)
+        if own_errors:
+            raise own_errors[0]
 
     def correct(self, query: str, route: str, source: str) -> None:
         """Record where a person says a query belongs. `source` is "wrong" or "picked"."""

@@ -104,6 +104,8 @@ def test_a_correction_that_cannot_take_effect_says_why(correct, run, home):
     (home / "config.yaml").write_text("gates: {score: 99}")
     correct(QUERY, "hr")
     assert "failed the score gate" in run("learn").stdout
+    (entry,) = json.loads(run("learn --json").stdout)["ineffective"]
+    assert (entry["route"], entry["got"], entry["fixes"]) == ("hr", None, [])
 
 
 def test_many_corrections_cost_one_fit(correct, run, home):

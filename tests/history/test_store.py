@@ -35,6 +35,20 @@ def test_threads_that_log_at_once_lose_and_repeat_nothing(history):
         assert list(pool.map(log_and_find, queries)) == [[query] for query in queries]
 
 
+def test_every_thread_is_told_that_the_history_cannot_be_written(history, home):
+    home.mkdir()
+    (home / "history.db").write_text("not a database" * 100)
+    with ThreadPoolExecutor(3) as pool:
+        with history._writing:  # so that all three wait for the same transaction
+            logged = [pool.submit(history.log, entry()) for _ in range(3)]
+            while len(history._waiting) < 3:
+                time.sleep(0.001)
+        assert [type(each.exception()) for each in logged] == [StoreError] * 3
+    (home / "history.db").unlink()
+    history.log(entry("later"))
+    assert [each.query for each in history.entries()] == ["later"]
+
+
 def test_turns_are_logged_while_a_reader_is_midway(history, monkeypatch):
     monkeypatch.setattr("frontdesk.history.store._PAGE", 2)
     for number in range(4):

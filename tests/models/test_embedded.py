@@ -13,7 +13,7 @@ import httpx2
 import numpy as np
 import pytest
 
-from agents.models.base import ContextFullError, ModelError, complete
+from agents.models.base import ContextFullError, ModelError, StandingNotice, complete
 from agents.models.local import convert, tool_shim, weights
 from agents.models.local import server as llama
 from agents.models.local.model import EmbeddedModel, until_it_loops
@@ -42,7 +42,7 @@ def gguf_file(hub):
     return fetch()[1]
 
 
-def test_the_fallback_is_fetched_served_and_introduced_once(hub, capfd, monkeypatch):
+def test_the_fallback_is_fetched_once_served_and_introduced(hub, capfd, monkeypatch):
     monkeypatch.setattr("agents.models.local.model.REPLY_TOKENS", 5)
     steps = []
     model = EmbeddedModel(progress=lambda *step: steps.append(step))
@@ -52,7 +52,8 @@ def test_the_fallback_is_fetched_served_and_introduced_once(hub, capfd, monkeypa
     shown, (advice,), reply = drain(model.stream(HELLO, temperature=0))
     assert "SmolLM2-1.7B is a small model" in advice
     assert (len(shown), reply.usage.cost, "length" in reply.cut) == (5, 0, True)
-    assert drain(model.stream(HELLO, temperature=0))[1] == []
+    assert drain(model.stream(HELLO, temperature=0))[1] == [advice]
+    assert isinstance(next(model.stream(HELLO)), StandingNotice)
     ended = [label for label, done, total in steps if done == total]
     assert ended == ["Downloading SmolLM2-1.7B (3.4 GB)", "Converting SmolLM2-1.7B"]
     model.close()
@@ -188,7 +189,7 @@ def test_a_missing_system_library_is_a_clear_error(gguf_file, monkeypatch):
 def test_ctrl_c_exits_cleanly_while_answers_are_under_way(gguf_file):
     script = """
 import sys, threading, time
-from agents.models.base import ModelError, complete
+from agents.models.base import ModelError, complete, StandingNotice
 from agents.models.registry import Models
 
 model, chat = Models({}, None, chosen=sys.argv[1]).get(), [{"role": "user", "content": "Hi"}]

@@ -6,11 +6,14 @@ from email.utils import formatdate
 from time import time
 
 import pytest
+from click.testing import CliRunner
 
+from agents import SpecialistAgent
 from agents.models import service
-from agents.models.base import ContextFullError, ModelError, Notice, complete
+from agents.models.base import ContextFullError, ModelError, Notice, StandingNotice, complete
 from agents.models.registry import Service
 from agents.models.service import ServiceModel
+from frontdesk.cli.main import frontdesk
 from tests.models.helpers import HELLO, drain, stock
 from tests.server import Response, error, plain, raw
 
@@ -68,6 +71,35 @@ def test_a_model_without_tools_answers_and_says_so(server, model):
     shown, notices, _ = drain(model.stream(HELLO, tools=[stock]))
     assert server.requests[0]["tools"][0]["function"]["name"] == "stock"
     assert (shown, "cannot use tools" in notices[0]) == ("Hi", True)
+
+
+def test_every_request_with_tools_says_that_they_are_left_out(server, model):
+    server.queue(error(400, "gemma does not support tools"), "Hi", "Hi", "Hi")
+    complete(model, HELLO, tools=[stock])
+    notice, _ = model.stream(HELLO, tools=[stock])
+    assert isinstance(notice, StandingNotice)
+    usual = Notice(notice.text)
+    assert (notice, usual, repr(notice), hash(notice)) == (usual, notice, repr(usual), hash(usual))
+    assert drain(model.stream(HELLO))[1] == []
+
+
+def test_each_specialist_says_once_that_its_model_has_no_tools(server, model):
+    class Shop(SpecialistAgent):
+        TOOLS = (stock,)
+
+    server.queue(error(400, "gemma does not support tools"), *["Hi"] * 3)
+    first, second = Shop(model), Shop(model)
+    assert [len(drain(agent.stream("Hello"))[1]) for agent in (first, first, second)] == [1, 0, 1]
+
+
+def test_a_workflow_run_says_once_that_its_model_has_no_tools(hosted, tmp_path):
+    hosted.queue(error(400, "gemma does not support tools"), "One", "Two")
+    (flow := tmp_path / "flow.yaml").write_text(
+        "steps:\n- {id: a, agent: {name: math, query: Hi}}\n"
+        "- {id: b, depends_on: a, agent: {name: math, query: Hi}}"
+    )
+    done = CliRunner().invoke(frontdesk, ["run", str(flow)])
+    assert (done.exit_code, done.stderr.count("cannot use tools")) == (0, 1), done.output
 
 
 def test_500_every_time_is_four_requests(server, model, sleeps):

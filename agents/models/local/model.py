@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agents.models.base import Events, Limited, Message, ModelError, Notice, Reply, Text
+from agents.models.base import Events, Limited, Message, ModelError, Reply, StandingNotice, Text
 from agents.models.local import weights
 from agents.models.local.server import LlamaServer, check_file, require_extra
 from agents.models.local.tool_shim import stream_with_tool_shim
@@ -30,6 +30,7 @@ class _Running:
     server: LlamaServer
     model: ServiceModel
     knows_tools: bool
+    introduction: StandingNotice | None
 
 
 class EmbeddedModel:
@@ -65,18 +66,17 @@ class EmbeddedModel:
     ) -> Events:
         if any(isinstance(message.get("content"), list) for message in messages):
             raise ModelError("The embedded model cannot see images.")
-        notices: list[Notice] = []
         with self._lock:
             if not self._running:
                 require_extra()
                 if self._file:
-                    self._running = self._start(self.name, self._file)
+                    self._running = self._start(self.name, self._file, None)
                 else:
                     found, path = weights.fetch_first(self._choices(), self._progress)
-                    self._running = self._start(found.name, path)
-                    notices = [_introduction(found)]
+                    self._running = self._start(found.name, path, _introduction(found))
             running = self._running
-        yield from notices
+        if running.introduction:
+            yield running.introduction
 
         model = Limited(running.model, max_tokens)
         if schema is not None:
@@ -113,7 +113,7 @@ class EmbeddedModel:
     def _choices(self) -> list[weights.Weights]:
         return [self._chosen] if self._chosen else weights.candidates()
 
-    def _start(self, name: str, path: Path) -> _Running:
+    def _start(self, name: str, path: Path, introduction: StandingNotice | None) -> _Running:
         server = LlamaServer(path, self._window)
         service = Service(
             name,
@@ -125,7 +125,7 @@ class EmbeddedModel:
             params=self._params,
         )
         model = ServiceModel(service, client=connect(service, server.key, server.http))
-        return _Running(server, model, server.knows_tools())
+        return _Running(server, model, server.knows_tools(), introduction)
 
 
 def until_it_loops(stream: Events) -> Events:
@@ -144,11 +144,11 @@ def until_it_loops(stream: Events) -> Events:
     return Reply({"role": "assistant", "content": text}, cut="the model began to repeat itself")
 
 
-def _introduction(found: weights.Weights) -> Notice:
+def _introduction(found: weights.Weights) -> StandingNotice:
     chinese = "" if found is weights.QWEN else " Its Chinese is poor."
     larger = weights.SMOL if found is weights.SMALLEST and weights.SMOL.fits() else None
     option = f"{larger.name} (a download of {larger.size})" if larger else "FILE.gguf"
-    return Notice(
+    return StandingNotice(
         f"{found.name} is a small model that runs on this machine, and it makes mistakes.{chinese} "
         f"For a better one, set {KEY_VARIABLE} and {MODEL_VARIABLE}, or use --model {option}."
     )
