@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +52,21 @@ class Database:
             self._begin_writing(connection)
             yield connection
             connection.commit()
+
+    @contextmanager
+    def as_cache(self, *damage: type[Exception]) -> Iterator[None]:
+        """Ignore a failure of the file and delete it, so that the next write starts anew.
+
+        Only for data that can be computed again. `damage` are the errors of decoding a bad value.
+        """
+        try:
+            yield
+        except (StoreError, sqlite3.Error, OSError, *damage):
+            self.delete()
+
+    def delete(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()
 
     @contextmanager
     def _connect(self, path: Path | str) -> Iterator[sqlite3.Connection]:

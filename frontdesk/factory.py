@@ -15,7 +15,7 @@ from common.callbacks import Warn
 from common.errors import FrontdeskError, InputError
 from common.lazy import lazy
 from common.names import find_name, unknown
-from common.plugins import describe_failure, run_module
+from common.plugins import Plugins, describe_failure
 from frontdesk.catalog import Catalog
 from frontdesk.settings import Settings
 from tools import BUILT_IN, Tool, tool
@@ -47,6 +47,7 @@ class Factory:
         self.mcp = McpServers(settings.mcp)
         self._home, self._catalog, self._notes, self._warn = home, catalog, notes, warn
         self._modules: dict[Path, ModuleType] = {}
+        self._plugins = Plugins()
         self._lock = threading.Lock()
         self.classes, problems = load_classes(catalog)
         for problem in problems:
@@ -122,7 +123,7 @@ class Factory:
             raise InputError(f"There is no {path}. Add it, or correct 'tools' in the settings.")
         with self._lock:
             if path not in self._modules:
-                self._modules[path] = run_module(path)
+                self._modules[path] = self._plugins.run(path)
         names = vars(self._modules[path])
         if function.strip() not in names:
             known = (name for name, value in names.items() if callable(value))
@@ -141,11 +142,11 @@ def load_classes(catalog: Catalog) -> tuple[dict[str, type[SpecialistAgent]], li
 
     The last file of a name wins. If it is broken, the one before it stands in.
     """
-    classes, problems = {}, []
+    classes, problems, plugins = {}, [], Plugins()
     for key, paths in catalog.modules.items():
         for path in reversed(paths):
             try:
-                classes[catalog.name(key)] = _agent_class(run_module(path), path)
+                classes[catalog.name(key)] = _agent_class(plugins.run(path), path)
                 break
             except InputError as error:
                 problems.append(str(error))

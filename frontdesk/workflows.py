@@ -89,7 +89,7 @@ class Workflows:
 
         for problem in self.extensions.problems:
             (warn or self._warn)(f"Skipped {problem}")
-        return load_workflow(path, self.resources)
+        return load_workflow(path, self.resources, self.extensions.registry)
 
     def _run(
         self,

@@ -5,6 +5,7 @@ import json
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, wait
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -59,7 +60,17 @@ def call_tool(
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
-    """Wait so long for `work`. Python cannot stop a thread, so late work is left behind."""
+    """The result of `work`, or a `ToolError` after `seconds`. A late thread cannot be stopped."""
+    if not wait([outcome := in_thread(work)], seconds).done:
+        raise ToolError(f"Timed out after {seconds:g} s.")
+    return outcome.result()
+
+
+def in_thread(work: Callable[[], T]) -> Future[T]:
+    """Start `work` in a thread that sees the caller's context variables.
+
+    Unlike an executor's threads, it does not keep the program from exiting.
+    """
     outcome: Future[T] = Future()
 
     def run() -> None:
@@ -68,10 +79,8 @@ def within(seconds: float, work: Callable[[], T]) -> T:
         except BaseException as error:  # noqa: BLE001 - raised again in the waiting thread
             outcome.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
-    if not wait([outcome], seconds).done:
-        raise ToolError(f"Timed out after {seconds:g} s.")
-    return outcome.result()
+    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
+    return outcome
 
 
 def _parse(arguments: str | Mapping[str, Any]) -> Mapping[str, Any]:

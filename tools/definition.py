@@ -5,10 +5,10 @@ import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_type_hints, overload
 
 from common.errors import FrontdeskError, InputError
+from common.lazy import lazy
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -75,7 +75,7 @@ class Tool:
     def _signature(self) -> Mapping[str, inspect.Parameter]:
         return inspect.signature(self.function).parameters
 
-    @cached_property
+    @lazy
     def _arguments(self) -> "type[BaseModel]":
         from pydantic import ConfigDict, Field, create_model
 

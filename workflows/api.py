@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from agents.models.base import Model
@@ -12,10 +13,9 @@ from agents.models.registry import Models
 from agents.models.service import from_client
 from common.names import named
 from specialists import CodeAgent, GeneralAgent, HRAgent, MathAgent
-from tools import Tool
+from tools import BUILT_IN, Tool
 from tools.calling import Approve
 from tools.knowledge import Knowledge
-from tools.math import algebra, calc
 from workflows.context import Resources
 from workflows.store import Run
 
@@ -43,6 +43,7 @@ def run_workflow(
     from workflows.loader import load_workflow
     from workflows.runner import Runner
 
+    known_tools = {tool.name: tool for tool in (*map(resolve_name, BUILT_IN.values()), *tools)}
     with closing(Models({}, None)) as models, tempfile.TemporaryDirectory() as indexes:
 
         @cache
@@ -52,7 +53,7 @@ def run_workflow(
         resources = Resources(
             find_model,
             lambda name: named("specialist", name, _SPECIALISTS)(find_model(None)),
-            lambda name: named("tool", name, {t.name: t for t in (calc, algebra, *tools)}),
+            lambda name: named("tool", name, known_tools),
             partial(Knowledge, cache=Path(indexes)),
             approve,
         )

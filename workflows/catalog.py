@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from common.config import Document, fold_key, parse
 from common.errors import InputError
 from common.files import read_text
-from common.plugins import run_module
+from common.plugins import Plugins
 from common.schema import between, bind
 from router.routes import Route
 from tools import Tool
-from workflows.registry import forget
+from workflows.registry import SHARED, Registry
 
 MAX_FILE_BYTES = 2_000_000
 BODY = ("inputs", "steps", "output")
@@ -82,8 +82,9 @@ class Listing:
 
 @dataclass(frozen=True)
 class Extensions:
-    """The tools that the Python files define, and what is wrong with the files that failed."""
+    """What one desk's Python files define, and what is wrong with the files that failed."""
 
+    registry: Registry
     tools: list[Tool]
     problems: list[str]
 
@@ -109,14 +110,14 @@ def load_extensions(folder: Path) -> Extensions:
     """Run each Python file, so that it registers its kinds and validators."""
     import workflows.kinds  # noqa: F401 - first, so that it is a user's kind that is refused
 
-    forget(folder)
+    plugins = Plugins(registry := SHARED.child())
     tools, problems = [], []
     for path in _files(folder, [".py"]):
         try:
-            tools += [value for value in vars(run_module(path)).values() if isinstance(value, Tool)]
+            tools += [each for each in vars(plugins.run(path)).values() if isinstance(each, Tool)]
         except InputError as error:
             problems.append(str(error))
-    return Extensions(tools, problems)
+    return Extensions(registry, tools, problems)
 
 
 def _files(folder: Path, suffixes: Collection[str]) -> list[Path]:

@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from common.schema import between
 from workflows.arguments import Argument
 from workflows.inputs import Input
-from workflows.registry import Kind
+from workflows.registry import Kind, ValidatorFunction
 from workflows.templates.template import Template
 from workflows.validation import Validator
 
@@ -40,6 +40,7 @@ class WorkflowStep(Options):
     arguments: tuple[Argument, ...]
     when: Template | None
     validators: tuple[Validator, ...]
+    functions: Mapping[str, ValidatorFunction]  # those that its validators can name
 
     @property
     def tries(self) -> int:

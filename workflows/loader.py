@@ -21,7 +21,7 @@ from workflows.catalog import entry, read_document, read_header, without
 from workflows.context import Resources
 from workflows.definition import Options, Workflow, WorkflowStep, ancestors_of, stages_of
 from workflows.inputs import Input, Type
-from workflows.registry import KINDS, Kind
+from workflows.registry import SHARED, Kind, Registry
 from workflows.templates.pieces import Pieces
 from workflows.templates.template import Reference, Template, compile_template, is_template
 from workflows.validation import Validator
@@ -31,11 +31,11 @@ MAX_FALLBACKS = 20
 ALWAYS_KNOWN = ("status", "error")
 
 
-def load_workflow(path: Path, resources: Resources) -> Workflow:
+def load_workflow(path: Path, resources: Resources, registry: Registry = SHARED) -> Workflow:
     """The workflow in a file. One `InputError` lists its mistakes, a line for each."""
     document = read_document(path)
     header = read_header(document)
-    reader = Reader(document)
+    reader = Reader(document, registry)
     inputs, steps, output = reader.read()
     problems = reader.problems + _some(_unknown_steps(steps, reader.ids, document))
 
@@ -194,8 +194,9 @@ class _InputEntry:
 
 
 class Reader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, registry: Registry) -> None:
         self.document = document
+        self.registry = registry
         self.problems: list[str] = []
         self.ids: list[str] = []  # of broken steps too, so that one mistake is reported once
         self._names: set[str] = set()
@@ -280,19 +281,20 @@ class Reader:
             kind=kind,
             when=self._condition(entry(row, "when"), (*keys, "when")),
             validators=self._validators(entry(row, "validator"), (*keys, "validator")),
+            functions=self.registry.validators,
             arguments=self._arguments(kind, entry(row, kind.name), (*keys, kind.name)),
         )
 
     def _kind(self, row: dict[str, Any], keys: Keys) -> Kind:
-        named = list(without(row, _STEP_KEYS))
+        named, kinds = list(without(row, _STEP_KEYS)), self.registry.kinds
         for key in named:
-            if fold_key(key) in ("type", "kind") and fold_key(str(row[key])) in KINDS:
+            if fold_key(key) in ("type", "kind") and fold_key(str(row[key])) in kinds:
                 raise self._error((*keys, key), f"The kind is a key: write '{row[key]}: {{…}}'.")
-            if fold_key(key) not in KINDS:
-                raise self._error((*keys, key), unknown("key", key, [*KINDS, *_STEP_KEYS]))
+            if fold_key(key) not in kinds:
+                raise self._error((*keys, key), unknown("key", key, [*kinds, *_STEP_KEYS]))
         if len(named) != 1:
-            raise self._error(keys, f"A step needs exactly one of: {', '.join(KINDS)}.")
-        return KINDS[fold_key(named[0])]
+            raise self._error(keys, f"A step needs exactly one of: {', '.join(kinds)}.")
+        return kinds[fold_key(named[0])]
 
     def _arguments(self, kind: Kind, given: Any, keys: Keys) -> tuple[Argument, ...]:
         if not isinstance(given := given or {}, dict):
@@ -335,12 +337,19 @@ class Reader:
         return condition
 
     def _validators(self, given: Any, keys: Keys) -> tuple[Validator, ...]:
-        rows = given if isinstance(given, list) else [given]
-        spelt_out = [{"function": row} if isinstance(row, str) else row for row in rows]
-        value = spelt_out if isinstance(given, list) else spelt_out[0]
-        if isinstance(value, dict):
-            return (self._bind(Validator, value, keys),)
-        return self._bind(tuple[Validator, ...], value, keys)
+        if isinstance(given, list):
+            return tuple(
+                v for n, row in enumerate(given) for v in self._validators(row, (*keys, n))
+            )
+        if given is None:
+            return ()
+        found = self._bind(
+            Validator, {"function": given} if isinstance(given, str) else given, keys
+        )
+        known = self.registry.validators
+        if found.function is not None and fold_key(found.function) not in known:
+            raise self._error((*keys, "function"), unknown("validator", found.function, known))
+        return (found,)
 
     def _check_name(self, name: str, keys: Keys) -> None:
         if not re.fullmatch(r"\w[\w-]{0,99}", name):

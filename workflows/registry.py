@@ -1,18 +1,22 @@
 """`@step_kind` and `@validator`: how built-in ones and a user's own become known."""
 
 import inspect
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints, is_typeddict, overload
 
 from common.errors import InputError
+from common.plugins import REGISTRY
 from workflows.context import Resources
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_TIMEOUT = 300.0
+
+ValidatorFunction = Callable[[Any], str | bool | None]
 
 Check = Callable[[Mapping[str, Any], Resources], Iterable[tuple[str, str]]]
 """Given a step's arguments before the run, yields each faulty one's name and what is wrong.
@@ -33,8 +37,20 @@ class Kind:
     secrets: bool
 
 
-KINDS: dict[str, Kind] = {}
-VALIDATORS: dict[str, Callable[[Any], str | bool | None]] = {}
+@dataclass(frozen=True)
+class Registry:
+    """Step kinds and validators by name."""
+
+    kinds: ChainMap[str, Kind] = field(default_factory=ChainMap)
+    validators: ChainMap[str, ValidatorFunction] = field(default_factory=ChainMap)
+
+    def child(self) -> "Registry":
+        """A registry that sees all of this one, and keeps its own additions to itself."""
+        return Registry(self.kinds.new_child(), self.validators.new_child())
+
+
+SHARED = Registry()
+"""What is built in, and what a program registers itself. Each desk has a child of it."""
 
 
 @overload
@@ -63,15 +79,15 @@ def step_kind(
     """
 
     def register(function: F) -> F:
-        key = (name or function.__name__).casefold()
-        if key in KINDS and KINDS[key].function.__module__ != function.__module__:
+        key, kinds = (name or function.__name__).casefold(), (REGISTRY.get() or SHARED).kinds
+        if key in kinds and kinds[key].function.__module__ != function.__module__:
             raise InputError(f"There is a step kind '{key}' already. Choose another name.")
         hints = get_type_hints(function, include_extras=True)
         arguments = list(inspect.signature(function).parameters.values())[1:]
         named = [p for p in arguments if p.kind is not p.VAR_KEYWORD]
         takes = {p.name: _without_none(hints.get(p.name, Any)) for p in named}
         returns = hints.get("return")
-        KINDS[key] = Kind(
+        kinds[key] = Kind(
             key,
             function,
             takes if named == arguments else None,
@@ -88,16 +104,8 @@ def step_kind(
 
 def validator(function: F) -> F:
     """Make a validator of `function(value)`. It objects by returning the reason, or False."""
-    VALIDATORS[function.__name__.casefold()] = function
+    (REGISTRY.get() or SHARED).validators[function.__name__.casefold()] = function
     return function
-
-
-def forget(folder: Path) -> None:
-    """Drop what the files of a folder have registered, before they are run again."""
-    for name in [name for name, kind in KINDS.items() if file_of(kind.function).parent == folder]:
-        del KINDS[name]
-    for name in [name for name, check in VALIDATORS.items() if file_of(check).parent == folder]:
-        del VALIDATORS[name]
 
 
 def file_of(function: Callable[..., Any]) -> Path:

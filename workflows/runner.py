@@ -12,7 +12,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
-from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -22,6 +21,7 @@ from agents.models.base import Notice, StandingNotice, Usage
 from common.database import StoreError
 from common.errors import FrontdeskError, InputError
 from common.plugins import describe_failure
+from tools.calling import in_thread
 from workflows import inputs
 from workflows.context import AbandonedError, Link, RejectedError, Resources, Secrets, StepContext
 from workflows.definition import Workflow, WorkflowStep, backed_up
@@ -41,6 +41,7 @@ from workflows.templates.sandbox import NoOutputs, SkippedError
 from workflows.templates.template import Template
 
 _NOT_REACHED = StepResult("skipped", reason="the run stopped before it")
+_UNUSED_FALLBACK = StepResult("skipped", reason="no step fell back on it")
 
 
 class Runner:
@@ -117,24 +118,17 @@ class Runner:
         while self._running or (waiting and not self._error):
             if waiting and not self._error and self._running < self.workflow.max_parallel:
                 self._running += 1
-                # In the caller's context, so that its hanging up reaches the step's model call.
-                job = [self._work, waiting.popleft()]
-                threading.Thread(target=copy_context().run, args=job, daemon=True).start()
+                self._start_step(waiting.popleft())
             else:
                 with suppress(Empty):  # waking now and then lets Ctrl-C through on every system
                     self._jobs.get(timeout=POLL_SECONDS)()
 
-    def _work(self, step: WorkflowStep) -> None:
-        outcome: Future[StepResult] = Future()
-        try:
-            if step.id in self._fallback_locks:
-                unused = StepResult("skipped", reason="no step fell back on it")
-                outcome.set_result(self._record(step, unused))
-            else:
-                outcome.set_result(self._settle(step))
-        except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
-            outcome.set_exception(error)
-        self._jobs.put(partial(self._collect, step, outcome))
+    def _start_step(self, step: WorkflowStep) -> None:
+        if step.id in self._fallback_locks:  # a fallback runs only when another step fails
+            outcome = in_thread(partial(self._record, step, _UNUSED_FALLBACK))
+        else:
+            outcome = in_thread(partial(self._settle, step))
+        outcome.add_done_callback(lambda _: self._jobs.put(partial(self._collect, step, outcome)))
 
     def _collect(self, step: WorkflowStep, outcome: Future[StepResult]) -> None:
         self._running -= 1
@@ -287,21 +281,20 @@ def _try_once(
     step: WorkflowStep, arguments: Mapping[str, Any], context: StepContext
 ) -> dict[str, Any]:
     """Python cannot stop a thread, so work that is late is left to notice that by itself."""
-    outcome: Future[dict[str, Any]] = Future()
 
-    def work() -> None:
+    def work() -> dict[str, Any]:
         try:
-            outputs = context.mask(_plain(step, step.kind.function(context, **arguments)))
+            outputs = _plain(step, step.kind.function(context, **arguments))
+            outputs = context.mask(outputs)
             for validator in step.validators:
-                validator.judge(outputs)
-            outcome.set_result(outputs)
-        except (FrontdeskError, AbandonedError) as error:
-            outcome.set_exception(error)
-        except BaseException as error:  # noqa: BLE001 - a user's kind may raise anything
-            file = file_of(step.kind.function)
-            outcome.set_exception(FrontdeskError(describe_failure(error, file)))
+                validator.check(outputs, step.functions)
+        except (FrontdeskError, AbandonedError):
+            raise
+        except BaseException as error:  # a user's kind may raise anything
+            raise FrontdeskError(describe_failure(error, file_of(step.kind.function))) from error
+        return outputs
 
-    threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
+    outcome = in_thread(work)
     while not outcome.done():
         if (left := context.seconds_left) <= 0:
             raise AbandonedError

@@ -10,10 +10,9 @@ from typing import Annotated, Any
 from agents.models.response import find_json
 from common.config import fold_key
 from common.errors import FrontdeskError, InputError
-from common.names import unknown
 from common.plugins import describe_failure
 from workflows.context import RejectedError
-from workflows.registry import VALIDATORS, file_of, validator
+from workflows.registry import ValidatorFunction, file_of, validator
 from workflows.templates.pieces import as_text
 
 MATCH_SECONDS = 2
@@ -50,43 +49,37 @@ def _check_pattern(pattern: str) -> None:
         raise InputError(f"'{pattern}' is not a valid regular expression: {error}.") from error
 
 
-def _check_function(name: str) -> None:
-    if fold_key(name) not in VALIDATORS:
-        raise InputError(unknown("validator", name, VALIDATORS))
-
-
 @dataclass(frozen=True)
 class Validator:
     non_empty: bool = False
     matches: Annotated[str, _check_pattern] | None = None
     schema: Annotated[Any, check_schema] = None
-    function: Annotated[str, _check_function] | None = None
+    function: str | None = None
     output: str | None = None  # the one to look at, if not the main one
 
-    def judge(self, outputs: Mapping[str, Any]) -> None:
+    def check(self, outputs: Mapping[str, Any], functions: Mapping[str, ValidatorFunction]) -> None:
+        """Raise `RejectedError` unless the step's outputs are valid."""
         main = next((name for name in (*_MAIN_OUTPUTS, *outputs) if name in outputs), "")
-        value = outputs.get(self.output or main)
-        if reason := self._objection(value):
+        if reason := self._problem(outputs.get(self.output or main), functions):
             raise RejectedError(f"The output is not valid. {reason}", as_text(outputs.get(main)))
 
-    def _objection(self, value: Any) -> str | None:
+    def _problem(self, value: Any, functions: Mapping[str, ValidatorFunction]) -> str | None:
         if self.non_empty and (reason := non_empty(value)):
             return reason
         if self.matches is not None and not _search(self.matches, as_text(value)):
             return f"It must match the regular expression {self.matches}"
         if self.schema is not None and (reason := misfit(value, self.schema)):
             return reason
-        return _verdict(fold_key(self.function), value) if self.function else None
-
-
-def _verdict(name: str, value: Any) -> str | None:
-    try:
-        verdict = VALIDATORS[name](value)
-    except Exception as error:
-        raise FrontdeskError(describe_failure(error, file_of(VALIDATORS[name]))) from error
-    if isinstance(verdict, str):
-        return verdict
-    return None if verdict or verdict is None else f"It fails the check '{name}'."
+        if not self.function:
+            return None
+        function = functions[name := fold_key(self.function)]
+        try:
+            verdict = function(value)
+        except Exception as error:
+            raise FrontdeskError(describe_failure(error, file_of(function))) from error
+        if isinstance(verdict, str):
+            return verdict
+        return None if verdict or verdict is None else f"It fails the check '{name}'."
 
 
 def json_in(text: str, *, wrapped: bool = True) -> Any:

@@ -5,7 +5,7 @@ import itertools
 import threading
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -20,7 +20,7 @@ from agents.models.local.weights import reporting
 from agents.models.service import connect
 from agents.models.settings import Service
 from common.callbacks import Progress, Vectors
-from common.database import Database, StoreError
+from common.database import Database
 from common.errors import FrontdeskError, InputError, missing_extra
 
 if TYPE_CHECKING:
@@ -238,7 +238,7 @@ class VectorStore:
     def read(self, keys: Collection[bytes]) -> Iterator[tuple[bytes, Vectors]]:
         if not self._database:
             return
-        with self._expendable(), self._database.read() as db:
+        with self._database.as_cache(), self._database.read() as db:
             select = "SELECT key, vector FROM vectors WHERE key = ?"
             for key, data in itertools.chain.from_iterable(db.execute(select, [k]) for k in keys):
                 # SQLite does not notice damage inside a value.
@@ -249,7 +249,7 @@ class VectorStore:
         if not self._database:
             return
         rows = [(key, _key(v.tobytes()) + v.tobytes()) for key, v in vectors.items()]
-        with self._expendable(), self._database.write() as db:
+        with self._database.as_cache(), self._database.write() as db:
             db.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
             db.execute(  # The oldest make room.
                 "DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?",
@@ -258,15 +258,7 @@ class VectorStore:
 
     def clear(self) -> None:
         if self._database:
-            with suppress(OSError):
-                self._database.path.unlink()
-
-    @contextmanager
-    def _expendable(self) -> Iterator[None]:
-        try:
-            yield
-        except (StoreError, OSError):
-            self.clear()
+            self._database.delete()
 
 
 def _readable(text: str) -> str:

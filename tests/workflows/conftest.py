@@ -5,16 +5,16 @@ import pytest
 
 from tests.server import Server
 from workflows import run_workflow
-from workflows.registry import KINDS, VALIDATORS
+from workflows.registry import SHARED
 
 
 @pytest.fixture(autouse=True)
 def own_registry():
     import workflows.kinds  # noqa: F401
 
-    before = dict(KINDS), dict(VALIDATORS)
+    before = dict(SHARED.kinds), dict(SHARED.validators)
     yield
-    for registry, entries in zip((KINDS, VALIDATORS), before, strict=True):
+    for registry, entries in zip((SHARED.kinds, SHARED.validators), before, strict=True):
         registry.clear()
         registry.update(entries)
 

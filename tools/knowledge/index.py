@@ -3,22 +3,20 @@
 import hashlib
 import json
 import os
-import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
 from dataclasses import astuple, dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from common.callbacks import Progress
-from common.database import Database, StoreError
+from common.database import Database
 from common.errors import FrontdeskError
+from common.lazy import lazy
 from tools.knowledge.folder import list_documents, recipe
 from tools.knowledge.lexical import POSTING, Postings, WordIndex, count_terms
 from tools.knowledge.passages import Passage, passages
@@ -92,15 +90,15 @@ class Contents:
 
     documents: Mapping[str, IndexedFile]
 
-    @cached_property
+    @lazy
     def excerpts(self) -> list[Excerpt]:
         return [each for document in self.documents.values() for each in document.excerpts]
 
-    @cached_property
+    @lazy
     def problems(self) -> list[str]:
         return [document.problem for document in self.documents.values() if document.problem]
 
-    @cached_property
+    @lazy
     def words(self) -> WordIndex:
         parts = [(each.postings, len(each.excerpts)) for each in self.documents.values()]
         return WordIndex(parts, [text for e in self.excerpts for text in (e.source, e.text)])
@@ -111,7 +109,8 @@ class Index:
 
     def __init__(self, folder: Path, cache: Path, progress: Progress) -> None:
         self._folder = folder
-        self._store = Store(folder, cache)
+        name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
+        self._cache = Database(cache / f"knowledge-{name}.sqlite", _MIGRATIONS)
         self._progress = progress
         self._lock = threading.Lock()
         self._contents = Contents({})
@@ -135,21 +134,19 @@ class Index:
 
     def _documents(self, stamps: Mapping[str, str]) -> dict[str, IndexedFile]:
         """Each file from memory, or else from the cache, or else read anew."""
-
-        def current(documents: Mapping[str, IndexedFile]) -> dict[str, IndexedFile]:
-            return {
-                file: each for file, each in documents.items() if each.stamp == stamps.get(file)
-            }
-
-        self._store.keep_only(stamps)
-        found = current(self._contents.documents)
-        found |= current(self._store.load(stamps.keys() - found.keys()))
+        self._delete_all_but(stamps)
+        found = {f: d for f, d in self._contents.documents.items() if d.stamp == stamps.get(f)}
+        with self._cache.as_cache(zlib.error, TypeError), self._cache.read() as db:
+            for file in stamps.keys() - found.keys():
+                for (data,) in db.execute("SELECT data FROM documents WHERE file = ?", [file]):
+                    if (document := IndexedFile.from_bytes(data)).stamp == stamps[file]:
+                        found[file] = document
         if changed := {file: stamps[file] for file in sorted(stamps.keys() - found.keys())}:
             found |= self._read(changed)
         return dict(sorted(found.items()))
 
     def _read(self, stamps: Mapping[str, str]) -> dict[str, IndexedFile]:
-        """Saves as it goes, so that neither Ctrl-C nor a crash loses the work."""
+        """The files, read and saved as it goes, so that neither Ctrl-C nor a crash loses work."""
         found, unsaved = {}, {}
         next_save = time.monotonic() + SAVE_SECONDS
         try:
@@ -157,12 +154,30 @@ class Index:
                 self._progress("Reading documents", done, len(stamps))
                 found[file] = unsaved[file] = read_document(self._folder, file, stamp)
                 if time.monotonic() >= next_save:
-                    self._store.save(unsaved)
+                    self._save(unsaved)
                     unsaved, next_save = {}, time.monotonic() + SAVE_SECONDS
         finally:
-            self.saved = self._store.save(unsaved)
+            self.saved = self._save(unsaved)
             self._progress("Reading documents", len(stamps), len(stamps))
         return found
+
+    def _save(self, documents: Mapping[str, IndexedFile]) -> bool:
+        """Whether they could be saved."""
+        rows = [(file, document.to_bytes()) for file, document in documents.items()]
+        with self._cache.as_cache():
+            with self._cache.write() as db:
+                db.executemany("REPLACE INTO documents VALUES (?, ?)", rows)
+            return True
+        return False
+
+    def _delete_all_but(self, files: Collection[str]) -> None:
+        """A deleted document's text must not live on in the cache."""
+        with self._cache.as_cache():
+            with self._cache.read() as db:
+                stored = db.execute("SELECT file FROM documents").fetchall()
+            if gone := [[file] for (file,) in stored if file not in files]:
+                with self._cache.write() as db:
+                    db.executemany("DELETE FROM documents WHERE file = ?", gone)
 
 
 _MIGRATIONS = [
@@ -172,44 +187,3 @@ _MIGRATIONS = [
         "CREATE TABLE documents (file TEXT PRIMARY KEY, data BLOB NOT NULL)",
     ],
 ]
-
-
-class Store:
-    """It never fails: a file that cannot be used is removed, and the next save starts anew."""
-
-    def __init__(self, folder: Path, cache: Path) -> None:
-        name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
-        self._database = Database(cache / f"knowledge-{name}.sqlite", _MIGRATIONS)
-
-    def load(self, files: Collection[str]) -> dict[str, IndexedFile]:
-        """Those of the files that are stored, in whatever state they were last read."""
-        with self._expendable(), self._database.read() as db:
-            select = "SELECT data FROM documents WHERE file = ?"
-            return {f: IndexedFile.from_bytes(d) for f in files for (d,) in db.execute(select, [f])}
-        return {}
-
-    def save(self, documents: Mapping[str, IndexedFile]) -> bool:
-        """Whether they could be saved."""
-        rows = [(file, document.to_bytes()) for file, document in documents.items()]
-        with self._expendable():
-            with self._database.write() as db:
-                db.executemany("REPLACE INTO documents VALUES (?, ?)", rows)
-            return True
-        return False
-
-    def keep_only(self, files: Collection[str]) -> None:
-        """A deleted document's text must not live on here."""
-        with self._expendable():
-            with self._database.read() as db:
-                stored = db.execute("SELECT file FROM documents").fetchall()
-            if gone := [[file] for (file,) in stored if file not in files]:
-                with self._database.write() as db:
-                    db.executemany("DELETE FROM documents WHERE file = ?", gone)
-
-    @contextmanager
-    def _expendable(self) -> Iterator[None]:
-        try:
-            yield
-        except (StoreError, sqlite3.Error, zlib.error, TypeError, OSError):
-            with suppress(OSError):
-                self._database.path.unlink()

@@ -6,13 +6,14 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from common.lazy import lazy
 from common.text import (
     BREAKS,
     STOP_WORDS,
@@ -123,7 +124,7 @@ class WordIndex:
             np.add.at(scores, held[term], impacts * np.float32(worth[term]))
         return WordScores(scores, worth, held)
 
-    @cached_property
+    @lazy
     def _speller(self) -> Speller:
         return Speller(vocabulary({chunk for text in self._texts for chunk in text.split()}))
 

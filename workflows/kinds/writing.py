@@ -6,6 +6,8 @@ from typing import Annotated, Any, TypedDict
 
 from agents.events import Relay, Sourced
 from agents.models.base import Message
+from agents.specialist import as_responder
+from agents.turns import Request
 from common.errors import FrontdeskError, InputError
 from common.schema import between
 from workflows.context import RejectedError, Resources, StepContext
@@ -78,7 +80,7 @@ def agent(context: StepContext, name: str, query: str) -> AgentOutput:
     if rejected := context.rejected:
         query += f"\n\nYour last answer was:\n{rejected.answer}\n\n{rejected}\nPut it right."
 
-    stream, citations = Relay(specialist.stream(query)), []
+    stream, citations = Relay(as_responder(specialist).stream(Request(query))), []
     for event in context.follow(iter(stream)):
         if isinstance(event, Sourced):
             citations += [asdict(citation) for citation in event.citations]
