@@ -49,7 +49,7 @@ def read_blocks(path: Path) -> list[Block]:
     try:
         if path.stat().st_size > MAX_DOCUMENT_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_DOCUMENT_BYTES:,} bytes. Split it.")
-        if reader in ("word", "excel", "slides"):
+        if reader in ("word:read", "excel:read", "slides:read"):
             _check_archive(path)
         blocks = _collected(path, resolve_name(f"{__name__}.{reader}")(path))
     except FrontdeskError:
@@ -68,7 +68,7 @@ def read_blocks(path: Path) -> list[Block]:
             f"{path} is damaged or locked ({error}). Save a new copy, without a password."
         ) from error
     if not any(block.text.strip() for block in blocks):
-        pictures = reader in ("pdf", "word", "slides")
+        pictures = reader in ("pdf:read", "word:read", "slides:read")
         advice = ", so it may be scanned. Run OCR on it." if pictures else " to show."
         raise InputError(f"{path} has no text{advice}")
     return blocks
