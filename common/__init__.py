@@ -1,4 +1,4 @@
-"""What every package shares: the root error, files that users write, and SQLite files."""
+"""What every package shares: errors, files that users write, text, and SQLite files."""
 
 from common.errors import FrontdeskError, InputError
 

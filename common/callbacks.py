@@ -20,6 +20,6 @@ Vectors: TypeAlias = "NDArray[np.float32]"
 Encoder: TypeAlias = Callable[[Sequence[str]], Vectors]
 """Texts that mean the same get vectors that lie close. It fails with a `FrontdeskError`.
 
-Encode what a user has typed in a call of its own: that is how Frontdesk's encoder tells a query,
-which it may have to keep off the disk, from examples and passages.
+Pass a user's query alone, in a call of its own. Frontdesk's encoder takes a single text for a
+query, which may have to stay off the disk, and several for examples or passages.
 """

@@ -31,7 +31,7 @@ _ADVICE = {
 }
 
 Keys = tuple[str | int, ...]
-"""The way from the top of a document to one value, such as `("routes", 2, "name")`."""
+"""The path from the top of a document to one value, such as `("routes", 2, "name")`."""
 
 
 class Plain(str):
@@ -95,7 +95,7 @@ def parse(text: str, source: str) -> Document:
         return Document(builder.document(), source, builder.lines)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        # The parser often stumbles one line after the mistake.
+        # The parser often fails one line after the mistake.
         nearby = "\n".join(text.split("\n", line)[max(line - 2, 0) : line])
         advice = next(fix for cause, fix in _ADVICE.items() if re.search(cause, nearby, re.M))
         raise InputError(f"{source}:{line}: Cannot read this: {error.problem}. {advice}") from error
@@ -208,7 +208,7 @@ def set_values(path: Path, keys: Sequence[str], values: Mapping[str, Any]) -> No
         else:
             # ruamel lays out afresh whatever it reads, so it gets no more than it must change.
             start, end = _section(old, keys[0]) if isinstance(before, dict) else (0, len(old))
-            new = _ended(old[:start]) + _edit(old[start:end], keys, values) + old[end:]
+            new = _with_newline(old[:start]) + _edit(old[start:end], keys, values) + old[end:]
         if typed(parse(new, str(path)).data) != wanted or new.count("#") < old.count("#"):
             raise ValueError("other values or comments would change")
     except (YAMLError, ValueError, InputError) as error:
@@ -238,7 +238,9 @@ def _edit(text: str, keys: Sequence[str], values: Mapping[str, Any]) -> str:
     data, indent, offset = load_yaml_guess_indent(text, yaml=yaml)
     yaml.indent(mapping=offset or indent, sequence=indent, offset=offset)
     yaml.dump(_updated(data, keys, values), out)
-    return (_ended(text) if data is None else "") + out.getvalue()  # ruamel drops lone comments
+    return (
+        _with_newline(text) if data is None else ""
+    ) + out.getvalue()  # ruamel drops lone comments
 
 
 def _updated(data: Any, keys: Sequence[str], values: Mapping[str, Any]) -> Any:
@@ -254,5 +256,5 @@ def _updated(data: Any, keys: Sequence[str], values: Mapping[str, Any]) -> Any:
     return data
 
 
-def _ended(text: str) -> str:
+def _with_newline(text: str) -> str:
     return text if text.endswith("\n") or not text else text + "\n"

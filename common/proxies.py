@@ -1,4 +1,4 @@
-"""A proxy named in the environment is for other machines, never for this one."""
+"""HTTP clients that use the environment's proxy, except to reach this machine."""
 
 from collections.abc import Callable
 from ipaddress import ip_address

@@ -2,7 +2,7 @@
 
 It uses the standard library alone, so it loads quickly. A field may be `str`, `int`, `float`,
 `bool`, `Path`, `Any`, a `Literal`, `X | None`, `tuple[X, ...]`, `Mapping[str, X]`, a dataclass,
-or `Annotated[X, check]`. A check, like a `__post_init__`, objects by raising `InputError`.
+or `Annotated[X, check]`. A check, like a `__post_init__`, rejects by raising `InputError`.
 A dataclass that names one field as its `SHORTHAND` may be written as that value alone.
 """
 
@@ -66,7 +66,7 @@ class _Binder:
             return None
 
     def _convert(self, kind: Any, value: Any, keys: Keys) -> Any:
-        if kind is str:  # first, for the built-in routes are thousands of these
+        if kind is str:  # first, for speed: the built-in routes hold thousands
             return _text(value, keys)
         origin, args = get_origin(kind), get_args(kind)
         if origin is Annotated:

@@ -29,14 +29,14 @@ Watch = Callable[["Workflow"], AbstractContextManager[Callable[[RunEvent], None]
 
 @dataclass(frozen=True)
 class WorkflowUI:
-    """A person at a chat's runs: they may be asked for inputs, and shown how a run goes."""
+    """How a chat asks its user for a workflow's inputs, and shows a run's progress."""
 
     ask: Ask | None = None
     watch: Watch = lambda _: nullcontext(lambda _: None)
 
 
 class Workflows:
-    """Listing is cheap. Jinja and the user's Python files are loaded only for a run."""
+    """A desk's workflows. Jinja and the user's Python files are loaded only for a run."""
 
     def __init__(
         self,
@@ -73,18 +73,12 @@ class Workflows:
     def routes(self) -> list[Route]:
         return [route for w in self.listing.workflows.values() if (route := w.header.route)]
 
-    def responder(
-        self, name: str, approve: Approve, workflow_ui: WorkflowUI | None
-    ) -> WorkflowResponder:
-        load, workflow_ui = (
-            partial(self.load, self.listing.workflows[name].path),
-            workflow_ui or WorkflowUI(),
-        )
-        return WorkflowResponder(
-            name, load, partial(self._run, approve, workflow_ui), workflow_ui.ask
-        )
+    def responder(self, name: str, approve: Approve, ui: WorkflowUI | None) -> WorkflowResponder:
+        ui = ui or WorkflowUI()
+        load = partial(self.load, self.listing.workflows[name].path)
+        return WorkflowResponder(name, load, partial(self._run, approve, ui), ui.ask)
 
-    def load(self, path: Path, warn: Callable[[str], None] | None = None) -> "Workflow":
+    def load(self, path: Path, warn: Warn | None = None) -> "Workflow":
         from workflows.loader import load_workflow
 
         for problem in self.extensions.problems:
@@ -92,17 +86,13 @@ class Workflows:
         return load_workflow(path, self.resources, self.extensions.registry)
 
     def _run(
-        self,
-        approve: Approve,
-        workflow_ui: WorkflowUI,
-        workflow: "Workflow",
-        given: Mapping[str, Any],
+        self, approve: Approve, ui: WorkflowUI, workflow: "Workflow", given: Mapping[str, Any]
     ) -> tuple[Run, list[ToolCall]]:
         from workflows.runner import Runner
 
         store = self.store if self._save_runs else None
         calls: list[ToolCall] = []
-        with workflow_ui.watch(workflow) as show:
+        with ui.watch(workflow) as show:
 
             def report(event: RunEvent) -> None:
                 if isinstance(event, ToolCall):

@@ -159,7 +159,7 @@ def _written(now: datetime) -> Callable[[str | None, int | None], tzinfo | None]
 
 
 def _span(start: str, until: str, now: datetime) -> tuple[datetime, datetime]:
-    """Both ends. Where one has no year, it is taken to lie on its own side of the other."""
+    """Both ends. A missing year is chosen so that `start` comes before `until`."""
     first = _moment(start, now)
     last = _moment(until, now if _NEAR_DAY.search(until) else first)
     if last.date() < first.date():

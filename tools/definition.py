@@ -22,7 +22,7 @@ class ToolError(FrontdeskError):
 
 
 class Described(dict[str, Any]):
-    """A tool's data, with words of its own that a model is shown first."""
+    """A tool's data, with a text (`words`) that a model is shown before it."""
 
     words = ""
 

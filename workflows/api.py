@@ -39,7 +39,7 @@ def run_workflow(
     Without a `client`, the environment chooses the model, or else the embedded one answers.
     A mistake in the file or the inputs raises `InputError`. A run that fails is returned.
     """
-    # Jinja is not loaded for those who only register a kind, or list the workflows.
+    # Imported here, so that registering a kind or listing the workflows does not load Jinja.
     from workflows.loader import load_workflow
     from workflows.runner import Runner
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from common.config import Document, fold_key, parse
+from common.config import Document, fold_key, load
 from common.errors import InputError
-from common.files import read_text
 from common.plugins import Plugins
 from common.schema import between, bind
 from router.routes import Route
@@ -17,9 +16,13 @@ from workflows.registry import SHARED, Registry
 MAX_FILE_BYTES = 2_000_000
 BODY = ("inputs", "steps", "output")
 
+SUFFIXES = (".yaml", ".yml", ".json")
+
 
 @dataclass(frozen=True)
 class Header(Route):
+    """The top level of a workflow's file: all that the router needs to know of it."""
+
     max_parallel: Annotated[int, between(1, 64)] = 8
     # Read later, and named here so that a misspelt one is recognised.
     inputs: Any = None
@@ -28,40 +31,15 @@ class Header(Route):
 
     @property
     def route(self) -> Route | None:
-        """A name and a description alone do not ask for queries."""
+        """Its route, or None if it has no more than a name and a description."""
         if not (self.triggers or self.examples or self.patterns or self.templates or self.skills):
             return None
         return Route(**{field.name: getattr(self, field.name) for field in fields(Route)})
 
 
-def read_document(path: Path) -> Document:
-    return parse(read_text(path, MAX_FILE_BYTES), str(path))
-
-
-def read_header(document: Document) -> Header:
-    if not isinstance(document.data, dict):
-        raise InputError(f"{document.where()}: A workflow is 'key: value' lines, with 'steps:'.")
-    data = without(document.data, BODY)
-    if entry(data, "name") is None:
-        data = {**without(data, ["name"]), "name": Path(document.source).stem}
-    return bind(Header, replace(document, data=data))
-
-
-def entry(data: Mapping[str, Any], key: str) -> Any:
-    """The value of a key, however the file spells it."""
-    return next((value for found, value in data.items() if fold_key(found) == key), None)
-
-
-def without(data: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if fold_key(key) not in keys}
-
-
-SUFFIXES = (".yaml", ".yml", ".json")
-
-
 @dataclass(frozen=True)
 class Listed:
-    """A workflow of which only the top level has been read, because start-up waits for it."""
+    """A workflow of which only the top level has been read, to keep start-up fast."""
 
     path: Path
     header: Header
@@ -94,7 +72,7 @@ def list_workflows(folder: Path, specialists: Collection[str]) -> Listing:
     taken = {name.casefold(): "a specialist" for name in specialists}
     for path in _files(folder, SUFFIXES):
         try:
-            header = read_header(document := read_document(path))
+            header = read_header(document := load(path, MAX_FILE_BYTES))
         except InputError as error:
             listing.problems.append(str(error))
             continue
@@ -108,7 +86,7 @@ def list_workflows(folder: Path, specialists: Collection[str]) -> Listing:
 
 def load_extensions(folder: Path) -> Extensions:
     """Run each Python file, so that it registers its kinds and validators."""
-    import workflows.kinds  # noqa: F401 - first, so that it is a user's kind that is refused
+    import workflows.kinds  # noqa: F401 - first, so that a user's kind cannot take their names
 
     plugins = Plugins(registry := SHARED.child())
     tools, problems = [], []
@@ -118,6 +96,24 @@ def load_extensions(folder: Path) -> Extensions:
         except InputError as error:
             problems.append(str(error))
     return Extensions(registry, tools, problems)
+
+
+def read_header(document: Document) -> Header:
+    if not isinstance(document.data, dict):
+        raise InputError(f"{document.where()}: A workflow is 'key: value' lines, with 'steps:'.")
+    data = without(document.data, BODY)
+    if entry(data, "name") is None:
+        data = {**without(data, ["name"]), "name": Path(document.source).stem}
+    return bind(Header, replace(document, data=data))
+
+
+def entry(data: Mapping[str, Any], key: str) -> Any:
+    """The value of a key, however the file spells it."""
+    return next((value for found, value in data.items() if fold_key(found) == key), None)
+
+
+def without(data: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if fold_key(key) not in keys}
 
 
 def _files(folder: Path, suffixes: Collection[str]) -> list[Path]:

@@ -1,26 +1,38 @@
-"""A checked workflow, and the order of its steps."""
+"""A checked workflow: its steps, their arguments, and the order in which they run."""
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from common.schema import between
-from workflows.arguments import Argument
+from common.config import Document
+from common.errors import FrontdeskError
+from common.schema import between, bind
 from workflows.inputs import Input
 from workflows.registry import Kind, ValidatorFunction
+from workflows.templates.pieces import (
+    Json,
+    Piece,
+    Pieces,
+    as_operands,
+    as_text,
+    joined,
+    parsed_as_json,
+)
 from workflows.templates.template import Template
 from workflows.validation import Validator
 
 DEFAULT_RETRIES = 2
 
+FORMULA = "expression"  # the argument in which calc and algebra take a formula
+
 
 @dataclass(frozen=True)
 class Options:
-    """The keys that a step of any kind may have, but for its templates and validators."""
+    """The keys that a step of any kind may have, apart from `when` and `validator`."""
 
     id: str
     description: str = ""
@@ -31,6 +43,43 @@ class Options:
     fallback: str = ""
     retries: Annotated[int, between(0, 10)] | None = None
     backoff: Annotated[float, between(0, 60)] = 0.5
+
+
+@dataclass(frozen=True)
+class Argument:
+    """One argument of a step, from what the file says to the typed value that its kind takes."""
+
+    name: str
+    type: Any
+    tree: Any  # the file's data, with a `Template` in place of each text that is one
+    source: str
+    line: int
+
+    @property
+    def templates(self) -> list[Template]:
+        return list(_templates(self.tree))
+
+    def value(self, scope: Mapping[str, Any]) -> Any:
+        """The value in its type. Each template is rendered once, and its output never again."""
+        tree = self.tree
+        if self.type is Pieces:
+            return _pieces(tree, scope)
+        if self.type is Json and _is_json_text(tree):
+            pieces = _pieces(tree, scope)
+            try:
+                return parsed_as_json(
+                    as_operands(pieces, is_formula=f'"{FORMULA}"' in joined(pieces))
+                )
+            except FrontdeskError as error:
+                raise FrontdeskError(f"{self.source}:{self.line}: {error}") from error
+        wanted = Any if self.type is Json else self.type
+        value = _rendered(tree, scope, _takes_anything(wanted), self.name)
+        if value is None:
+            return None
+        if wanted is str and isinstance(tree, Template):
+            value = as_text(value)
+        document = Document({self.name: value}, self.source, {(): self.line})
+        return bind(wanted, document, self.name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +114,7 @@ class Workflow:
     digest: str
     inputs: Mapping[str, Input]
     steps: Mapping[str, WorkflowStep]
-    stages: tuple[tuple[WorkflowStep, ...], ...]  # in order; the steps of one run at the same time
+    stages: tuple[tuple[WorkflowStep, ...], ...]  # in order; within a stage, steps run at once
     output: Argument | None
     max_parallel: int
 
@@ -77,11 +126,12 @@ class Workflow:
 
 
 def stages_of(steps: Mapping[str, WorkflowStep]) -> tuple[tuple[WorkflowStep, ...], ...]:
-    """The steps in running order: the file's, as far as their needs allow. Raises `CycleError`.
+    """The steps in running order: the file's, as far as dependencies allow. Raises `CycleError`.
 
-    The steps of a parallel group share a stage, unless one must wait for another.
+    The steps of a parallel group share a stage, unless one must wait for another. Nothing here
+    recurses, so a chain can be of any length.
     """
-    sorter = TopologicalSorter(_needs(steps))
+    sorter = TopologicalSorter(_dependencies(steps))
     sorter.prepare()
     unplanned = Counter(step.parallel_group for step in steps.values())
     gathering: dict[str, list[WorkflowStep]] = {}
@@ -126,20 +176,55 @@ def ancestors_of(steps: Mapping[str, WorkflowStep]) -> dict[str, int]:
     return found
 
 
-def _needs(steps: Mapping[str, WorkflowStep]) -> dict[str, list[str]]:
-    """What must have ended before each step's turn.
+def _dependencies(steps: Mapping[str, WorkflowStep]) -> dict[str, list[str]]:
+    """For each step, the steps that must have ended before it starts.
 
-    A fallback runs in the turn of the step that failed, which therefore needs all that the
-    fallback needs. Its own turn comes later, and only marks it as skipped if it never ran.
+    A fallback runs right after the step that failed, so that step also waits for the fallback's
+    dependencies. The fallback's own stage comes later, and marks it as skipped if it never ran.
     """
     backs_up = backed_up(steps)
     needs = {id: [*step.depends_on, *backs_up.get(id, ())] for id, step in steps.items()}
     chains = {id: [step.fallback] if step.fallback else [] for id, step in steps.items()}
-    borrowed: dict[str, list[str]] = {}
+    inherited: dict[str, list[str]] = {}
     for id in TopologicalSorter(chains).static_order():
-        borrowed[id] = []
-        if spare := steps[id].fallback:
-            wanted = dict.fromkeys([*steps[spare].depends_on, *borrowed[spare]])
-            borrowed[id] = [n for n in wanted if steps[n].fallback != spare]
-        needs[id] += borrowed[id]
+        inherited[id] = []
+        if fallback := steps[id].fallback:
+            wanted = dict.fromkeys([*steps[fallback].depends_on, *inherited[fallback]])
+            inherited[id] = [n for n in wanted if steps[n].fallback != fallback]
+        needs[id] += inherited[id]
     return needs
+
+
+def _templates(tree: Any) -> Iterator[Template]:
+    if isinstance(tree, Template):
+        yield tree
+    elif isinstance(tree, dict | list):
+        for branch in tree.values() if isinstance(tree, dict) else tree:
+            yield from _templates(branch)
+
+
+def _rendered(tree: Any, scope: Mapping[str, Any], keeps_types: bool, key: str) -> Any:
+    if isinstance(tree, dict):
+        return {name: _rendered(item, scope, keeps_types, name) for name, item in tree.items()}
+    if isinstance(tree, list):
+        return [_rendered(item, scope, keeps_types, key) for item in tree]
+    if not isinstance(tree, Template):
+        return tree
+    if not tree.is_expression:
+        return joined(as_operands(tree.render(scope), is_formula=key == FORMULA))
+    value = tree.value(scope)
+    return as_text(value) if isinstance(value, bool) and not keeps_types else value
+
+
+def _pieces(tree: Any, scope: Mapping[str, Any]) -> Pieces:
+    return tree.render(scope) if isinstance(tree, Template) else Pieces((Piece(str(tree), "file"),))
+
+
+def _is_json_text(tree: Any) -> bool:
+    text = tree.source if isinstance(tree, Template) else tree
+    start = text.lstrip()[:2] if isinstance(text, str) else ""
+    return start.startswith(("{", "[")) and start not in ("{{", "{%")
+
+
+def _takes_anything(hint: Any) -> bool:
+    return hint is Any or any(map(_takes_anything, get_args(hint)))

@@ -25,6 +25,8 @@ _WANTED = {
     "json": 'JSON, such as ["a", "b"]',
 }
 
+_ASSIGNMENT = re.compile(r"""(?<!\S)([\w-]+)=(?:"([^"]*)"|'([^']*)'|“([^”]*)”|(\S+))""")
+
 
 @dataclass(frozen=True)
 class Input:
@@ -87,15 +89,13 @@ def resolve(declared: Mapping[str, Input], given: Mapping[str, Any]) -> dict[str
     return values
 
 
-_ASSIGNMENT = re.compile(r"""(?<!\S)([\w-]+)=(?:"([^"]*)"|'([^']*)'|“([^”]*)”|(\S+))""")
-
-
 def assignments(
     text: str, inputs: Mapping[str, Input], *, addressed: bool
 ) -> tuple[dict[str, str], str]:
     """The inputs that a query gives as `name=value`, and the rest of its text.
 
     A value without quotes runs on to the next name, unless another input needs those words.
+    `addressed` means that the user chose this workflow, and the router did not.
     """
     found = [(m, input) for m in _ASSIGNMENT.finditer(text) if (input := _named(m[1], inputs))]
     starts = [*(match.start() for match, _ in found), len(text)]
@@ -120,7 +120,7 @@ def text_input(inputs: Mapping[str, Input], given: Collection[str]) -> Input | N
 
 
 def _named(name: str, inputs: Mapping[str, Input]) -> Input | None:
-    """Any other `x=1` is the user's text, but a slip must not leave an input at its default."""
+    """The input of that name, or None: `x=1` may be plain text. A likely typo is an error."""
     input = find_input(inputs, name)
     if not input and get_close_matches(name.casefold(), map(str.casefold, inputs), cutoff=0.75):
         raise InputError(unknown("input", name, inputs))

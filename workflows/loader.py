@@ -12,14 +12,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import workflows.kinds  # noqa: F401 - registers the built-in kinds
-from common.config import Document, Keys, fold_key, typed
+from common.config import Document, Keys, fold_key, load, typed
 from common.errors import FrontdeskError, InputError
 from common.names import unknown
 from common.schema import bind
-from workflows.arguments import Argument
-from workflows.catalog import entry, read_document, read_header, without
+from workflows.catalog import MAX_FILE_BYTES, entry, read_header, without
 from workflows.context import Resources
-from workflows.definition import Options, Workflow, WorkflowStep, ancestors_of, stages_of
+from workflows.definition import Argument, Options, Workflow, WorkflowStep, ancestors_of, stages_of
 from workflows.inputs import Input, Type
 from workflows.registry import SHARED, Kind, Registry
 from workflows.templates.pieces import Pieces
@@ -28,151 +27,7 @@ from workflows.validation import Validator
 
 MAX_PROBLEMS = 20
 MAX_FALLBACKS = 20
-ALWAYS_KNOWN = ("status", "error")
-
-
-def load_workflow(path: Path, resources: Resources, registry: Registry = SHARED) -> Workflow:
-    """The workflow in a file. One `InputError` lists its mistakes, a line for each."""
-    document = read_document(path)
-    header = read_header(document)
-    reader = Reader(document, registry)
-    inputs, steps, output = reader.read()
-    problems = reader.problems + _some(_unknown_steps(steps, reader.ids, document))
-
-    stages: tuple[tuple[WorkflowStep, ...], ...] = ()
-    ancestors = None
-    try:
-        if not problems:
-            stages, ancestors = stages_of(steps), ancestors_of(steps)
-            problems += islice(_long_fallbacks(steps, document), 1)
-    except CycleError as error:
-        problems.append(_cycle(error.args[1], steps, document))
-
-    references = _References(inputs, steps, reader.ids, ancestors)
-    for step in steps.values():
-        if len(problems) < MAX_PROBLEMS:
-            problems += _some(_step_problems(step, resources, document))
-            problems += _some(references.problems(step.templates, step))
-    problems += _some(references.problems(output.templates if output else [], None))
-    if problems:
-        raise InputError("\n".join(list(dict.fromkeys(problems))[:MAX_PROBLEMS]))
-    # Comments and layout are not part of it, so tidying a file does not stop a resume.
-    digest = hashlib.sha256(json.dumps(document.data).encode()).hexdigest()
-    return Workflow(header.name, path, digest, inputs, steps, stages, output, header.max_parallel)
-
-
-def _some(problems: Iterator[str]) -> list[str]:
-    return list(islice(problems, MAX_PROBLEMS))
-
-
-def _unknown_steps(
-    steps: Mapping[str, WorkflowStep], ids: list[str], document: Document
-) -> Iterator[str]:
-    known = dict.fromkeys(ids)
-    for step in steps.values():
-        named: dict[Keys, str] = {("depends_on", n): id for n, id in enumerate(step.depends_on)}
-        named |= {("fallback",): step.fallback} if step.fallback else {}
-        for keys, id in named.items():
-            if id not in known:
-                where = document.where("steps", step.position, *keys)
-                yield f"{where}: {unknown('step', id, known)}"
-
-
-def _long_fallbacks(steps: Mapping[str, WorkflowStep], document: Document) -> Iterator[str]:
-    for first in steps.values():
-        last = first
-        for _ in range(MAX_FALLBACKS):
-            last = steps.get(last.fallback, last)
-        if last.fallback:
-            where = document.where("steps", first.position, "fallback")
-            yield f"{where}: Over the limit of {MAX_FALLBACKS} fallbacks in a row. Use fewer."
-
-
-def _cycle(ids: list[str], steps: Mapping[str, WorkflowStep], document: Document) -> str:
-    first = steps[ids[0]]
-    where = document.where(
-        "steps", first.position, "depends_on" if first.depends_on else "fallback"
-    )
-    shown = ids if len(ids) <= 30 else [*ids[:15], "…", *ids[-15:]]
-    return f"{where}: These steps form a cycle: {' → '.join(shown)}. Remove one of its links."
-
-
-def _step_problems(step: WorkflowStep, resources: Resources, document: Document) -> Iterator[str]:
-    keys = ("steps", step.position)
-    if "status" in (step.gives or ()):
-        where = document.where(*keys, step.kind.name, "status")
-        yield f"{where}: Every step has a 'status' already. Choose another name."
-    for validator in step.validators:
-        if validator.output and step.gives is not None and validator.output not in step.gives:
-            where = document.where(*keys, "validator")
-            yield f"{where}: {unknown('output', validator.output, step.gives)}"
-
-    given: dict[str, Any] = {}
-    for argument in step.arguments:
-        try:
-            if argument.type is Pieces and not isinstance(argument.tree, Template):
-                given[argument.name] = bind(str, document, *keys, step.kind.name, argument.name)
-            else:
-                given[argument.name] = argument.tree if argument.templates else argument.value({})
-        except FrontdeskError as error:
-            yield str(error)
-    if step.kind.check and len(given) == len(step.arguments):
-        for name, problem in step.kind.check(given, resources):
-            yield f"{document.where(*keys, step.kind.name, name)}: {problem}"
-
-
-class _References:
-    """Checks what templates read against what will be there."""
-
-    def __init__(
-        self,
-        inputs: Collection[str],
-        steps: Mapping[str, WorkflowStep],
-        ids: list[str],
-        ancestors: Mapping[str, int] | None,  # None if the graph is broken
-    ) -> None:
-        self.inputs = inputs
-        self.steps = steps
-        self.ids = dict.fromkeys(ids)
-        self.ancestors = ancestors
-
-    def problems(self, templates: list[Template], reader: WorkflowStep | None) -> Iterator[str]:
-        for template in templates:
-            for reference in template.reads:
-                may_read_secrets = reader and reader.kind.secrets and template is not reader.when
-                if reference[0] == "env" and not may_read_secrets:
-                    yield f"{template.where}: Only the request of an http step can read 'env'."
-                elif problem := self._problem(reference, reader):
-                    yield f"{template.where}: {problem}"
-
-    def _problem(self, reference: Reference, reader: WorkflowStep | None) -> str | None:
-        match reference:
-            case ("inputs", name, *_) if name not in self.inputs:
-                return f"{unknown('input', name, self.inputs)} Declare it under 'inputs'."
-            case ("steps",):
-                return "Name the step that is read, as in steps.ID.text."
-            case ("steps", id, *_) if id not in self.ids:
-                return unknown("step", id, self.ids)
-            case ("steps", id, *fields) if id in self.steps:
-                step = self.steps[id]
-                if reader and not self._may_read(reader, step):
-                    return f"'{reader.id}' reads '{id}', so it must have it in 'depends_on'."
-                return self._output_problem(step, fields[0]) if fields else None
-        return None
-
-    def _may_read(self, reader: WorkflowStep, step: WorkflowStep) -> bool:
-        return not self.ancestors or bool(self.ancestors[reader.id] & 1 << step.position)
-
-    def _output_problem(self, step: WorkflowStep, name: str) -> str | None:
-        if name in ALWAYS_KNOWN:
-            return None
-        if step.gives is not None and name not in step.gives:
-            return f"'{step.id}' does not give that. {unknown('output', name, step.gives)}"
-        spare = self.steps.get(step.fallback)
-        if spare and spare.gives is not None and name not in spare.gives:
-            return f"'{spare.id}' may stand in for '{step.id}', so it must give '{name}' too."
-        return None
-
+ALWAYS_KNOWN = ("status", "error")  # what a template can read of any step
 
 T = TypeVar("T")
 
@@ -185,6 +40,35 @@ _ON_FAIL_FORM = (
 _TYPES: dict[type, Type] = {bool: "boolean", int: "number", float: "number", str: "string"}
 
 
+def load_workflow(path: Path, resources: Resources, registry: Registry = SHARED) -> Workflow:
+    """The workflow in a file. One `InputError` lists its mistakes, a line for each."""
+    document = load(path, MAX_FILE_BYTES)
+    header = read_header(document)
+    reader = _Reader(document, registry)
+    inputs, steps, output = reader.read()
+    checker = _Checker(document, resources, inputs, steps, dict.fromkeys(reader.ids))
+    problems = [*reader.problems, *islice(checker.unknown_steps(), MAX_PROBLEMS)]
+
+    stages: tuple[tuple[WorkflowStep, ...], ...] = ()
+    try:
+        if not problems:
+            stages, checker.ancestors = stages_of(steps), ancestors_of(steps)
+            problems += islice(checker.long_fallbacks(), 1)
+    except CycleError as error:
+        problems.append(checker.cycle(error.args[1]))
+
+    for step in steps.values():
+        if len(problems) < MAX_PROBLEMS:
+            problems += islice(checker.step(step), MAX_PROBLEMS)
+            problems += islice(checker.templates(step.templates, step), MAX_PROBLEMS)
+    problems += islice(checker.templates(output.templates if output else [], None), MAX_PROBLEMS)
+    if problems:
+        raise InputError("\n".join(list(dict.fromkeys(problems))[:MAX_PROBLEMS]))
+    # Comments and layout are not part of it, so tidying a file does not stop a resume.
+    digest = hashlib.sha256(json.dumps(document.data).encode()).hexdigest()
+    return Workflow(header.name, path, digest, inputs, steps, stages, output, header.max_parallel)
+
+
 @dataclass(frozen=True)
 class _InputEntry:
     type: Type | None = None
@@ -193,7 +77,9 @@ class _InputEntry:
     description: str = ""
 
 
-class Reader:
+class _Reader:
+    """Reads the parts of the file, noting each mistake and going on to the next."""
+
     def __init__(self, document: Document, registry: Registry) -> None:
         self.document = document
         self.registry = registry
@@ -210,16 +96,16 @@ class Reader:
 
         declared = {name: Input(name, "") for name in inputs}
         for name, given in inputs.items():
-            with self._noting():
+            with self._collecting_errors():
                 declared[name] = self._input(name, given)
         steps: dict[str, WorkflowStep] = {}
         for position, row in rows.items():
-            with self._noting():
+            with self._collecting_errors():
                 step = self._step(position, row)
                 if steps.setdefault(step.id, step) is not step:
                     raise self._error(("steps", position, "id"), f"Duplicate step id '{step.id}'.")
         output = None
-        with self._noting():
+        with self._collecting_errors():
             if (given := entry(self.document.data, "output")) is not None:
                 wanted = str if isinstance(given, str) else Any
                 output = self._argument("output", wanted, given, ("output",))
@@ -365,8 +251,105 @@ class Reader:
         return InputError(f"{self.document.where(*keys)}: {message}")
 
     @contextmanager
-    def _noting(self) -> Iterator[None]:
+    def _collecting_errors(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
             self.problems.append(str(error))
+
+
+@dataclass
+class _Checker:
+    """Finds the mistakes that show only once every step has been read."""
+
+    document: Document
+    resources: Resources
+    inputs: Collection[str]
+    steps: Mapping[str, WorkflowStep]
+    ids: Collection[str]  # of broken steps too
+    ancestors: Mapping[str, int] | None = None  # None if the graph is broken
+
+    def unknown_steps(self) -> Iterator[str]:
+        for step in self.steps.values():
+            for n, id in enumerate(step.depends_on):
+                if id not in self.ids:
+                    yield self._at(step, ("depends_on", n), unknown("step", id, self.ids))
+            if step.fallback and step.fallback not in self.ids:
+                yield self._at(step, ("fallback",), unknown("step", step.fallback, self.ids))
+
+    def long_fallbacks(self) -> Iterator[str]:
+        for first in self.steps.values():
+            last = first
+            for _ in range(MAX_FALLBACKS):
+                last = self.steps.get(last.fallback, last)
+            if last.fallback:
+                problem = f"Over the limit of {MAX_FALLBACKS} fallbacks in a row. Use fewer."
+                yield self._at(first, ("fallback",), problem)
+
+    def cycle(self, ids: list[str]) -> str:
+        first = self.steps[ids[0]]
+        shown = ids if len(ids) <= 30 else [*ids[:15], "…", *ids[-15:]]
+        problem = f"These steps form a cycle: {' → '.join(shown)}. Remove one of its links."
+        return self._at(first, ("depends_on" if first.depends_on else "fallback",), problem)
+
+    def step(self, step: WorkflowStep) -> Iterator[str]:
+        """The problems of a step's outputs, and of the arguments that are known before the run."""
+        kind, outputs = step.kind.name, step.gives
+        if "status" in (outputs or ()):
+            problem = "Every step has a 'status' already. Choose another name."
+            yield self._at(step, (kind, "status"), problem)
+        for validator in step.validators:
+            if validator.output and outputs is not None and validator.output not in outputs:
+                yield self._at(step, ("validator",), unknown("output", validator.output, outputs))
+
+        given: dict[str, Any] = {}
+        for each in step.arguments:
+            try:
+                if each.type is Pieces and not isinstance(each.tree, Template):
+                    keys = ("steps", step.position, kind, each.name)
+                    given[each.name] = bind(str, self.document, *keys)
+                else:
+                    given[each.name] = each.tree if each.templates else each.value({})
+            except FrontdeskError as error:
+                yield str(error)
+        if step.kind.check and len(given) == len(step.arguments):
+            for name, problem in step.kind.check(given, self.resources):
+                yield self._at(step, (kind, name), problem)
+
+    def templates(self, templates: list[Template], owner: WorkflowStep | None) -> Iterator[str]:
+        """The problems of templates that read something that will not be there."""
+        for template in templates:
+            for reference in template.reads:
+                may_read_secrets = owner and owner.kind.secrets and template is not owner.when
+                if reference[0] == "env" and not may_read_secrets:
+                    yield f"{template.where}: Only the request of an http step can read 'env'."
+                elif problem := self._reference_problem(reference, owner):
+                    yield f"{template.where}: {problem}"
+
+    def _reference_problem(self, reference: Reference, owner: WorkflowStep | None) -> str | None:
+        match reference:
+            case ("inputs", name, *_) if name not in self.inputs:
+                return f"{unknown('input', name, self.inputs)} Declare it under 'inputs'."
+            case ("steps",):
+                return "Name the step that is read, as in steps.ID.text."
+            case ("steps", id, *_) if id not in self.ids:
+                return unknown("step", id, self.ids)
+            case ("steps", id, *fields) if id in self.steps:
+                step = self.steps[id]
+                if owner and self.ancestors and not self.ancestors[owner.id] & 1 << step.position:
+                    return f"'{owner.id}' reads '{id}', so it must have it in 'depends_on'."
+                return self._output_problem(step, fields[0]) if fields else None
+        return None
+
+    def _output_problem(self, step: WorkflowStep, name: str) -> str | None:
+        if name in ALWAYS_KNOWN:
+            return None
+        if step.gives is not None and name not in step.gives:
+            return f"'{step.id}' does not give that. {unknown('output', name, step.gives)}"
+        fallback = self.steps.get(step.fallback)
+        if fallback and fallback.gives is not None and name not in fallback.gives:
+            return f"'{fallback.id}' may stand in for '{step.id}', so it must give '{name}' too."
+        return None
+
+    def _at(self, step: WorkflowStep, keys: Keys, problem: str) -> str:
+        return f"{self.document.where('steps', step.position, *keys)}: {problem}"

@@ -1,4 +1,4 @@
-"""`@step_kind` and `@validator`: how built-in ones and a user's own become known."""
+"""`@step_kind` and `@validator`: how kinds of step and validators are registered."""
 
 import inspect
 from collections import ChainMap
@@ -103,7 +103,7 @@ def step_kind(
 
 
 def validator(function: F) -> F:
-    """Make a validator of `function(value)`. It objects by returning the reason, or False."""
+    """Make a validator of `function(value)`. To reject, it returns the reason or False."""
     (REGISTRY.get() or SHARED).validators[function.__name__.casefold()] = function
     return function
 

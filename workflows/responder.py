@@ -45,12 +45,12 @@ class WorkflowResponder:
         if text.casefold() == self.name.casefold():
             text = ""
 
-        if found := filled_by(text, query, workflow.inputs, given):
+        if found := _input_from_text(text, query, workflow.inputs, given):
             name, given[name] = found
             if name != "query":
                 yield Notice(f"Taking {given[name][:60]!r} as {name}.")
         missing = [i for name, i in workflow.inputs.items() if i.required and name not in given]
-        given |= self._asked_for(missing)
+        given |= self._ask_for(missing)
 
         run, calls = self.run(workflow, given)
         yield from calls
@@ -61,10 +61,9 @@ class WorkflowResponder:
         yield Text(answer)
         if citations := _citations(run):
             yield Sourced(citations)
-        asked = {"role": "user", "content": query.text}
-        return Answer(answer, (asked, {"role": "assistant", "content": answer}))
+        return Answer.of(query.text, answer)
 
-    def _asked_for(self, missing: Sequence[Input]) -> dict[str, str]:
+    def _ask_for(self, missing: Sequence[Input]) -> dict[str, str]:
         if missing and not self.ask:
             names = ", ".join(input.name for input in missing)
             pairs = " ".join(f'{input.name}="…"' for input in missing)
@@ -73,19 +72,19 @@ class WorkflowResponder:
         for input in missing:
             assert self.ask
             answer = self.ask(input, "")
-            while problem := _objection(input, answer):
+            while problem := _input_problem(input, answer):
                 answer = self.ask(input, problem)
             answers[input.name] = answer
         return answers
 
 
-def filled_by(
+def _input_from_text(
     text: str, query: Request, inputs: Mapping[str, Input], given: Mapping[str, str]
 ) -> tuple[str, str] | None:
     """The input that a query's text stands for, and its value.
 
     "Give me a quote" is a request, not an amount. So unless there is an input called `query`,
-    the text counts only if it was addressed to the workflow, or from a colon on.
+    the text counts only if the user chose the workflow, or from a colon on.
     """
     if not (input := text_input(inputs, given)):
         return None
@@ -93,10 +92,10 @@ def filled_by(
         text = "".join(_COLON.split(text, maxsplit=1)[1:]).strip()
     if input.type == "string" or not text:
         text = f"{text}\n\n{query.context}".strip()
-    return None if _objection(input, text) else (input.name, text)
+    return None if _input_problem(input, text) else (input.name, text)
 
 
-def _objection(input: Input, text: str) -> str:
+def _input_problem(input: Input, text: str) -> str:
     try:
         input.convert(text)
     except InputError as error:

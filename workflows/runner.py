@@ -1,7 +1,7 @@
 """Runs a workflow stage by stage.
 
 Steps run in threads, and each saves its own result. Events and approvals come back through a
-queue to the caller's thread, so only that thread meets the terminal, and Ctrl-C.
+queue to the caller's thread, so only that thread uses the terminal and handles Ctrl-C.
 """
 
 import json
@@ -43,9 +43,15 @@ from workflows.templates.template import Template
 _NOT_REACHED = StepResult("skipped", reason="the run stopped before it")
 _UNUSED_FALLBACK = StepResult("skipped", reason="no step fell back on it")
 
+MAX_OUTPUT_CHARS = 50_000_000
+MAX_WAIT_SECONDS = 60.0
+POLL_SECONDS = 0.1
+
+_FALSE_WORDS = ("", "false", "no", "off", "0")
+
 
 class Runner:
-    """Good for one call of `start` or `resume`. Without a store, nothing is saved."""
+    """One run, begun by one call of `start` or `resume`. Without a store, nothing is saved."""
 
     def __init__(
         self,
@@ -127,7 +133,7 @@ class Runner:
         if step.id in self._fallback_locks:  # a fallback runs only when another step fails
             outcome = in_thread(partial(self._record, step, _UNUSED_FALLBACK))
         else:
-            outcome = in_thread(partial(self._settle, step))
+            outcome = in_thread(partial(self._run_with_fallback, step))
         outcome.add_done_callback(lambda _: self._jobs.put(partial(self._collect, step, outcome)))
 
     def _collect(self, step: WorkflowStep, outcome: Future[StepResult]) -> None:
@@ -135,20 +141,22 @@ class Runner:
         if (result := outcome.result()).stops_the_run and not self._error:
             self._error = f"Step '{step.id}' failed. {result.error}"
 
-    def _settle(self, step: WorkflowStep) -> StepResult:
-        """Carry out a step, and do what its `on_fail` says."""
-        result = carry_out(step, self._scope(step.templates), self._link)
+    def _run_with_fallback(self, step: WorkflowStep) -> StepResult:
+        """Run a step, and do what its `on_fail` says."""
+        result = run_step(step, self._scope(step.templates), self._link)
         if result.status == "failed" and step.on_fail == "skip":
             result = replace(result, status="skipped")
         elif result.status == "failed" and step.fallback:
             self._results[step.id] = result  # the fallback may read its error
-            spare = self.workflow.steps[step.fallback]
-            with self._fallback_locks[spare.id]:  # steps that share a fallback share its one result
-                other = self._results.get(spare.id) or self._settle(spare)
+            fallback = self.workflow.steps[step.fallback]
+            with self._fallback_locks[
+                fallback.id
+            ]:  # steps that share a fallback share its one result
+                other = self._results.get(fallback.id) or self._run_with_fallback(fallback)
             if other.status == "ok" or other.stand_in:
-                result = replace(result, outputs=other.outputs, stand_in=spare.id)
+                result = replace(result, outputs=other.outputs, stand_in=fallback.id)
             else:
-                why = f"Its fallback '{spare.id}' gave nothing: {other.error or other.reason}"
+                why = f"Its fallback '{fallback.id}' gave nothing: {other.error or other.reason}"
                 result = replace(result, error=f"{result.error} {why}")
         return self._record(step, result)
 
@@ -159,7 +167,7 @@ class Runner:
         return result
 
     def _scope(self, templates: Iterable[Template]) -> dict[str, Any]:
-        """Only the steps that are read, so that a step's cost does not grow with the run."""
+        """The data for templates. It holds only the steps that they read, to stay small."""
         steps: dict[str, Any] = {}
         for id in {read[1] for t in templates for read in t.reads if read[0] == "steps"}:
             result = self._results.get(id, _NOT_REACHED)
@@ -181,7 +189,7 @@ class Runner:
         return None
 
     def _save(self, write: Callable[[RunStore], object]) -> bool:
-        """A store that fails must not cost the user their output. It is given up, once."""
+        """Whether `write` saved. After a failure the run goes on unsaved, to keep its output."""
         try:
             if store := self._store:
                 write(store)
@@ -210,14 +218,8 @@ class Runner:
         return answer.result()
 
 
-MAX_OUTPUT_CHARS = 50_000_000
-MAX_WAIT_SECONDS = 60.0
-POLL_SECONDS = 0.1
-
-_FALSE_WORDS = ("", "false", "no", "off", "0")
-
-
-def carry_out(step: WorkflowStep, scope: Mapping[str, Any], link: Link) -> StepResult:
+def run_step(step: WorkflowStep, scope: Mapping[str, Any], link: Link) -> StepResult:
+    """One step's result: skipped if its condition is false, or else tried until it is valid."""
     try:
         if step.when and not _is_true(step.when.value(scope)):
             return StepResult("skipped", reason="its condition is false")
@@ -228,7 +230,7 @@ def carry_out(step: WorkflowStep, scope: Mapping[str, Any], link: Link) -> StepR
         return StepResult("failed", error=link.secrets.mask(str(error)))
     link.report(StepStarted(step.id))
     started = time.perf_counter()
-    result = _keep_trying(step, arguments, link)
+    result = _run_with_retries(step, arguments, link)
     return replace(result, seconds=time.perf_counter() - started)
 
 
@@ -237,7 +239,7 @@ def _is_true(value: Any) -> bool:
 
 
 def _arguments(step: WorkflowStep, scope: Mapping[str, Any]) -> dict[str, Any]:
-    """An argument that comes out as null is left out, if the kind has a default for it."""
+    """The rendered arguments. One that is null is left out, if the kind has a default for it."""
     values = {}
     for argument in step.arguments:
         if (value := argument.value(scope)) is not None or step.kind.takes is None:
@@ -248,7 +250,7 @@ def _arguments(step: WorkflowStep, scope: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
-def _keep_trying(step: WorkflowStep, arguments: Mapping[str, Any], link: Link) -> StepResult:
+def _run_with_retries(step: WorkflowStep, arguments: Mapping[str, Any], link: Link) -> StepResult:
     usage, rejected, timeout = Usage(), None, step.timeout or step.kind.timeout
     for number in range(1, step.tries + 1):
         context = StepContext(link, timeout, rejected)
@@ -280,12 +282,12 @@ def _keep_trying(step: WorkflowStep, arguments: Mapping[str, Any], link: Link) -
 def _try_once(
     step: WorkflowStep, arguments: Mapping[str, Any], context: StepContext
 ) -> dict[str, Any]:
-    """Python cannot stop a thread, so work that is late is left to notice that by itself."""
+    """The valid outputs of one try. Python cannot stop a thread, so a late one is abandoned."""
 
     def work() -> dict[str, Any]:
         try:
-            outputs = _plain(step, step.kind.function(context, **arguments))
-            outputs = context.mask(outputs)
+            returned = step.kind.function(context, **arguments)
+            outputs: dict[str, Any] = context.mask(_as_json(step, returned))
             for validator in step.validators:
                 validator.check(outputs, step.functions)
         except (FrontdeskError, AbandonedError):
@@ -302,20 +304,20 @@ def _try_once(
     return outcome.result()
 
 
-def _plain(step: WorkflowStep, outputs: object) -> dict[str, Any]:
+def _as_json(step: WorkflowStep, outputs: object) -> dict[str, Any]:
     """The outputs as JSON data, so that a resumed run sees just what this one does."""
     if not isinstance(outputs, dict) or "status" in outputs:
         raise FrontdeskError(f"'{step.kind.name}' must return a dict, without the key 'status'.")
     if missing := [name for name in step.gives or () if name not in outputs]:
         raise FrontdeskError(f"'{step.kind.name}' did not return its output '{missing[0]}'.")
-    text = json.dumps(outputs, default=_simplified)
+    text = json.dumps(outputs, default=_jsonable)
     if len(text) > MAX_OUTPUT_CHARS:
         raise FrontdeskError(f"Its outputs are over the limit of {MAX_OUTPUT_CHARS:,} characters.")
     data: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
     return data
 
 
-def _simplified(value: object) -> Any:
+def _jsonable(value: object) -> Any:
     from pydantic_core import to_jsonable_python
 
     return to_jsonable_python(value, fallback=str, bytes_mode="base64")

@@ -1,4 +1,4 @@
-"""What steps and runs produce, saved step by step so that a run can resume."""
+"""The results and events of a run, and the database that saves them so that it can resume."""
 
 import json
 import time
@@ -17,6 +17,18 @@ from common.names import unknown
 from tools.calling import ToolCall
 
 Status = Literal["ok", "failed", "skipped"]
+
+_MIGRATIONS = (
+    (
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY, time REAL NOT NULL, status TEXT NOT NULL, start TEXT NOT NULL
+        )""",
+        """CREATE TABLE steps (
+            run TEXT NOT NULL, id TEXT NOT NULL, summary TEXT NOT NULL, outputs TEXT NOT NULL,
+            PRIMARY KEY (run, id)
+        )""",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -90,19 +102,6 @@ class StepEnded:
 RunEvent = RunStarted | StepStarted | StepEnded | Notice | Usage | ToolCall
 
 
-_MIGRATIONS = (
-    (
-        """CREATE TABLE runs (
-            id TEXT PRIMARY KEY, time REAL NOT NULL, status TEXT NOT NULL, start TEXT NOT NULL
-        )""",
-        """CREATE TABLE steps (
-            run TEXT NOT NULL, id TEXT NOT NULL, summary TEXT NOT NULL, outputs TEXT NOT NULL,
-            PRIMARY KEY (run, id)
-        )""",
-    ),
-)
-
-
 class BusyError(FrontdeskError):
     """Another process is working on the run."""
 
@@ -132,11 +131,11 @@ class RunStore:
         self._locks = home / "locks"
 
     @contextmanager
-    def hold(self, id: str, patience: float = 1.0) -> Iterator[None]:
-        """Keep other processes off a run. The system lets go of it if this one is killed."""
+    def hold(self, id: str, timeout: float = 1.0) -> Iterator[None]:
+        """Lock a run against other processes. The system unlocks it if this one is killed."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self._locks / f"run-{id}", timeout=patience, mode=0o600)
+        lock = FileLock(self._locks / f"run-{id}", timeout=timeout, mode=0o600)
         try:
             make_private_folder(self._locks)
             lock.acquire()
@@ -212,7 +211,7 @@ class RunStore:
             ) from error
         status = row["status"]
         if status == "running":
-            with suppress(BusyError, StoreError), self.hold(row["id"], patience=0):
+            with suppress(BusyError, StoreError), self.hold(row["id"], timeout=0):
                 status = "interrupted"
         return SavedRun(row["id"], row["time"], status, start, steps)
 

@@ -1,4 +1,4 @@
-"""A step's `validator`: whether its output will do, and if not, why."""
+"""A step's `validator`: whether its output is valid, and if not, why."""
 
 import json
 from collections.abc import Mapping
@@ -68,7 +68,7 @@ class Validator:
             return reason
         if self.matches is not None and not _search(self.matches, as_text(value)):
             return f"It must match the regular expression {self.matches}"
-        if self.schema is not None and (reason := misfit(value, self.schema)):
+        if self.schema is not None and (reason := schema_problem(value, self.schema)):
             return reason
         if not self.function:
             return None
@@ -89,7 +89,7 @@ def json_in(text: str, *, wrapped: bool = True) -> Any:
     return find_json(text) if wrapped else None
 
 
-def misfit(value: Any, schema: Mapping[str, Any]) -> str | None:
+def schema_problem(value: Any, schema: Mapping[str, Any]) -> str | None:
     """Why a value, or the JSON in a text, does not fit a schema."""
     from referencing import Registry
     from referencing.exceptions import Unresolvable

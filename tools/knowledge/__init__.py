@@ -1,4 +1,4 @@
-"""Finds the passages of a folder's documents that bear on a question."""
+"""Finds the passages of a folder's documents that are relevant to a question."""
 
 from tools.knowledge.search import Citation as Citation
 from tools.knowledge.search import Found as Found

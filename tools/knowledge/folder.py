@@ -37,7 +37,7 @@ def list_documents(folder: Path) -> FolderListing:
         try:
             suffix = Path(name).suffix.lower()
             if suffix in READERS or suffix in SAVE_AS or (entry.is_symlink() and entry.is_dir()):
-                _note(listing, root, name, entry)
+                _add_file(listing, root, name, entry)
             elif entry.is_file():
                 others.append(name.encode(errors="replace").decode())
         except OSError as error:
@@ -52,12 +52,12 @@ def list_documents(folder: Path) -> FolderListing:
 def fingerprint(folder: Path) -> str:
     """Changes whenever the folder's passages may have. It opens no document."""
     stamps = sorted(list_documents(folder).stamps.items())
-    return hashlib.sha256(json.dumps([recipe(), stamps]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([code_version(), stamps]).encode()).hexdigest()
 
 
 @cache
-def recipe() -> str:
-    """Changes with the analyser, this package or the readers' libraries: all is then read anew."""
+def code_version() -> str:
+    """A hash of the code and libraries that index a file. If it changes, all is read anew."""
     sources = [Path(common.text.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]
     specs = map(find_spec, (*LIBRARIES, "markdown_it", "Stemmer"))
     installed = [spec and spec.origin and Path(spec.origin).stat().st_mtime for spec in specs]
@@ -80,7 +80,7 @@ def _walk(root: Path, skipped: list[str]) -> Iterator[tuple[str, os.DirEntry[str
             skipped.append(f"Cannot read {root / inner}: {error.strerror}. Check its permissions.")
 
 
-def _note(listing: FolderListing, root: Path, name: str, entry: os.DirEntry[str]) -> None:
+def _add_file(listing: FolderListing, root: Path, name: str, entry: os.DirEntry[str]) -> None:
     if name != (legible := name.encode(errors="replace").decode()):
         listing.skipped.append(f"The name of {root / legible} is not UTF-8. Rename it.")
     elif entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):

@@ -17,10 +17,22 @@ from common.callbacks import Progress
 from common.database import Database
 from common.errors import FrontdeskError
 from common.lazy import lazy
-from tools.knowledge.folder import list_documents, recipe
+from tools.knowledge.folder import code_version, list_documents
 from tools.knowledge.lexical import POSTING, Postings, WordIndex, count_terms
 from tools.knowledge.passages import Passage, passages
 from tools.knowledge.readers import read_blocks
+
+# Listing many files takes longer than searching them, so a run of searches shares one listing.
+MANY_FILES, LISTING_SECONDS = 200, 1.0
+SAVE_SECONDS = 1.0
+
+_MIGRATIONS = [
+    [],  # The first format had the three tables that the second drops.
+    [
+        *(f"DROP TABLE IF EXISTS {table}" for table in ("files", "passages", "stems")),
+        "CREATE TABLE documents (file TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    ],
+]
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class IndexedFile:
-    """`stamp` says which state of the file was read, and `problem` why it gave no passages."""
+    """One file, as it is cached. `stamp` identifies its version; `problem` is why it failed."""
 
     stamp: str
     problem: str
@@ -55,35 +67,6 @@ class IndexedFile:
         return cls(stamp, problem, excerpts, np.frombuffer(postings, POSTING))
 
 
-def read_document(folder: Path, file: str, stamp: str) -> IndexedFile:
-    found, problem = [], ""
-    try:
-        found = list(passages(read_blocks(folder / file)))
-    except FrontdeskError as error:
-        problem = _printable(str(error))
-    name = file.rpartition(".")[0]
-    postings = count_terms(((name, *passage.headings), passage.text) for passage in found)
-    return IndexedFile(stamp, problem, [_excerpt(file, passage) for passage in found], postings)
-
-
-def _excerpt(file: str, passage: Passage) -> Excerpt:
-    source = f"{file} > {passage.place}" if passage.place else file
-    # A page number does not tell the reader what the passage is about, so its heading goes in.
-    title = passage.headings[-1:] if passage.where else ()
-    text = "\n".join([*title, passage.text])
-    return Excerpt(file, passage.headings, _printable(source), _printable(text))
-
-
-def _printable(text: str) -> str:
-    """A PDF's fonts can yield lone surrogates, which cannot be encoded."""
-    return text.encode(errors="replace").decode()
-
-
-# Listing many files takes longer than searching them, so a run of searches shares one listing.
-MANY_FILES, LISTING_SECONDS = 200, 1.0
-SAVE_SECONDS = 1.0
-
-
 @dataclass(frozen=True, eq=False)
 class Contents:
     """The folder at one moment. It never changes, so threads search it without a lock."""
@@ -95,17 +78,13 @@ class Contents:
         return [each for document in self.documents.values() for each in document.excerpts]
 
     @lazy
-    def problems(self) -> list[str]:
-        return [document.problem for document in self.documents.values() if document.problem]
-
-    @lazy
     def words(self) -> WordIndex:
         parts = [(each.postings, len(each.excerpts)) for each in self.documents.values()]
         return WordIndex(parts, [text for e in self.excerpts for text in (e.source, e.text)])
 
 
 class Index:
-    """`saved` turns false when the cache cannot be written. All is then kept in memory alone."""
+    """A folder's passages. If the cache cannot be written, `saved` is false and memory is used."""
 
     def __init__(self, folder: Path, cache: Path, progress: Progress) -> None:
         self._folder = folder
@@ -124,10 +103,13 @@ class Index:
         with self._lock:
             if now or time.monotonic() >= self._next_listing:
                 listing = list_documents(self._folder)
-                stamps = {file: f"{recipe()} {stamp}" for file, stamp in listing.stamps.items()}
+                stamps = {
+                    file: f"{code_version()} {stamp}" for file, stamp in listing.stamps.items()
+                }
                 if stamps != self._stamps:
                     self._contents, self._stamps = Contents(self._documents(stamps)), stamps
-                self._skipped = sorted([*listing.skipped, *self._contents.problems])
+                problems = [d.problem for d in self._contents.documents.values() if d.problem]
+                self._skipped = sorted([*listing.skipped, *problems])
                 if len(stamps) > MANY_FILES:
                     self._next_listing = time.monotonic() + LISTING_SECONDS
             return self._contents, self._skipped
@@ -180,10 +162,25 @@ class Index:
                     db.executemany("DELETE FROM documents WHERE file = ?", gone)
 
 
-_MIGRATIONS = [
-    [],  # The first format had the three tables that the second drops.
-    [
-        *(f"DROP TABLE IF EXISTS {table}" for table in ("files", "passages", "stems")),
-        "CREATE TABLE documents (file TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    ],
-]
+def read_document(folder: Path, file: str, stamp: str) -> IndexedFile:
+    found, problem = [], ""
+    try:
+        found = list(passages(read_blocks(folder / file)))
+    except FrontdeskError as error:
+        problem = _printable(str(error))
+    name = file.rpartition(".")[0]
+    postings = count_terms(((name, *passage.headings), passage.text) for passage in found)
+    return IndexedFile(stamp, problem, [_excerpt(file, passage) for passage in found], postings)
+
+
+def _excerpt(file: str, passage: Passage) -> Excerpt:
+    source = f"{file} > {passage.place}" if passage.place else file
+    # A page number does not tell the reader what the passage is about, so its heading goes in.
+    title = passage.headings[-1:] if passage.where else ()
+    text = "\n".join([*title, passage.text])
+    return Excerpt(file, passage.headings, _printable(source), _printable(text))
+
+
+def _printable(text: str) -> str:
+    """A PDF's fonts can yield lone surrogates, which cannot be encoded."""
+    return text.encode(errors="replace").decode()

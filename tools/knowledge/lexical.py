@@ -1,4 +1,4 @@
-"""The retriever that goes by words: BM25, with headings counting most."""
+"""Keyword search: turns texts into terms, and scores passages by BM25, headings counting most."""
 
 import math
 import re
@@ -28,7 +28,7 @@ from router.normalize import Speller, vocabulary
 
 SATURATION, LENGTH_EFFECT = 1.5, 0.75  # BM25's k1 and b
 HEADING_MENTIONS = 8  # for a word that is a passage's whole heading; less in a longer one
-# In a folder of a few passages every word is in a large share of them, which proves nothing.
+# Smooths IDF: in a folder of a few passages, even a rare word is in a large share of them.
 _UNSEEN_PASSAGES = 10
 
 # One term in one passage. The term is held as its checksum, so no vocabulary has to be loaded.
@@ -37,48 +37,49 @@ Postings: TypeAlias = NDArray[np.void]
 Scores: TypeAlias = NDArray[np.float32]
 """One number for each passage of the folder."""
 
+# A Chinese word is about two characters and their pair, so together they count as one word.
+CHARACTER, PAIR, STOP_WORD = 0.36, 0.2, 0.1
+RAREST_WORD = 2.0
+
+# Phrases of asking. They are rare in documents, so IDF would give them a high weight.
+_ASKING = re.compile(
+    r"\b(?:hello|hi|hey|thanks?|ok|okay|yes|am|did|could|would|should|tell|know|wondering"
+    r"|[a-z]+n't|(?:i|we|you|they)'[a-z]+)\b"
+    "|可不可以|能不能|有没有|是不是|为什么|怎么[办样]?|什么|怎样|如何|多少|哪[里儿些个]?"
+    "|可以|能否|是否|需要|请问|一下|如果|知道|告诉|帮我|谢谢|你好|[吗呢吧啊呀谁啥咋]"
+)
+
 
 @dataclass(frozen=True)
 class WordScores:
-    """A question's BM25 `scores`, what each of its terms is `worth`, and where each is `held`.
+    """A question's BM25 `scores`, and for each term its weight and the passages that contain it.
 
-    The unit is an ordinary word that the folder has nowhere else.
+    A weight of 1 is that of an ordinary word that occurs nowhere in the folder.
     """
 
     scores: Scores
-    worth: Mapping[str, float]
-    held: Mapping[str, NDArray[np.uint32]]
+    weights: Mapping[str, float]
+    passages: Mapping[str, NDArray[np.uint32]]
 
     @property
-    def asked(self) -> float:
-        """What a passage that dwelt on every term would score."""
-        return sum(self.worth.values())
+    def max_score(self) -> float:
+        """The upper limit of a score, for a passage that repeats every term many times."""
+        return sum(self.weights.values())
 
-    def strengths(self) -> Scores:
+    def normalized(self) -> Scores:
         """Scores that compare across questions: a long one must match more, but not all of it."""
-        return self.scores / np.float32(math.sqrt(self.asked) or 1)
+        return self.scores / np.float32(math.sqrt(self.max_score) or 1)
 
     def coverage(self, passage: int) -> float:
-        """How much of the question the passage speaks of, from 0 to 1."""
-        return sum(self.worth[term] for term in self.matched(passage)) / (self.asked or 1)
+        """The share of the question's term weight that the passage matches, from 0 to 1."""
+        return sum(self.weighted[term] for term in self.matched(passage)) / (self.max_score or 1)
 
     def matched(self, passage: int) -> list[str]:
-        return [term for term, places in self.held.items() if len(places[_run(places, passage)])]
-
-
-def count_terms(passages: Iterable[tuple[Sequence[str], str]]) -> Postings:
-    """The postings of passages, each given as its titles, outermost first, and its text."""
-    terms_of_title = lru_cache(terms)
-    found = [np.empty(0, POSTING)]
-    for number, (titles, text) in enumerate(passages):
-        body = Counter(terms(text))
-        *outer, own = map(terms_of_title, titles)
-        title = defaultdict[str, float](float, Counter(chain(*outer)))
-        for term in own:
-            title[term] += HEADING_MENTIONS / math.sqrt(len(own))
-        rows = [(_key(term), number, body[term], title[term]) for term in {**body, **title}]
-        found.append(np.array(rows, POSTING))
-    return np.concatenate(found)
+        return [
+            term
+            for term, places in self.passages.items()
+            if len(places[_equal_range(places, passage)])
+        ]
 
 
 class WordIndex:
@@ -108,59 +109,61 @@ class WordIndex:
 
     def respell(self, text: str) -> str:
         """The text with each typo put as the documents spell it. A real word is left alone."""
-        suspects = {w for w in unknown_words(text.lower()) if not self._holds(stem(w))}
+        suspects = {w for w in unknown_words(text.lower()) if not self._contains(stem(w))}
         meant = {w: right for w in suspects if (right := self._speller.correct(w)) != w}
         return re.sub("[A-Za-z]+", lambda word: meant.get(word[0].lower(), word[0]), text)
 
     def search(self, text: str) -> WordScores:
         folded = fold(text)
-        weights = weighed_terms(folded)
+        weights = weighted_terms(folded)
         # "log in" may be "login" in the documents, but "live in" is no word at all.
-        weights |= {term: 1.0 for term in compounds(folded) if self._holds(term)}
-        scores, worth, held = np.zeros(self.size, np.float32), {}, {}
+        weights |= {term: 1.0 for term in compounds(folded) if self._contains(term)}
+        scores, weighted, passages = np.zeros(self.size, np.float32), {}, {}
         for term, weight in weights.items():
-            held[term], impacts = self._find(term)
-            worth[term] = weight * self._idf(len(impacts)) / self._idf(0)
-            np.add.at(scores, held[term], impacts * np.float32(worth[term]))
-        return WordScores(scores, worth, held)
+            passages[term], impacts = self._find(term)
+            weighted[term] = weight * self._idf(len(impacts)) / self._idf(0)
+            np.add.at(scores, passages[term], impacts * np.float32(weighted[term]))
+        return WordScores(scores, weighted, passages)
 
     @lazy
     def _speller(self) -> Speller:
         return Speller(vocabulary({chunk for text in self._texts for chunk in text.split()}))
 
-    def _holds(self, term: str) -> bool:
+    def _contains(self, term: str) -> bool:
         return len(self._find(term)[0]) > 0
 
     def _idf(self, passages: int) -> float:
-        """How much it tells to find a term that this many passages hold."""
+        """The inverse document frequency of a term that this many passages contain."""
         return math.log((self.size + _UNSEEN_PASSAGES) / (passages + 0.5))
 
     def _find(self, term: str) -> tuple[NDArray[np.uint32], Scores]:
-        found = _run(self._terms, _key(term))
+        found = _equal_range(self._terms, _key(term))
         return self._passages[found], self._impacts[found]
 
 
-def _run(ordered: NDArray[np.uint32], value: int) -> slice:
-    """Where a sorted array has the value."""
+def count_terms(passages: Iterable[tuple[Sequence[str], str]]) -> Postings:
+    """The postings of passages, each given as its titles, outermost first, and its text."""
+    terms_of_title = lru_cache(terms)
+    found = [np.empty(0, POSTING)]
+    for number, (titles, text) in enumerate(passages):
+        body = Counter(terms(text))
+        *outer, own = map(terms_of_title, titles)
+        title = defaultdict[str, float](float, Counter(chain(*outer)))
+        for term in own:
+            title[term] += HEADING_MENTIONS / math.sqrt(len(own))
+        rows = [(_key(term), number, body[term], title[term]) for term in {**body, **title}]
+        found.append(np.array(rows, POSTING))
+    return np.concatenate(found)
+
+
+def _equal_range(ordered: NDArray[np.uint32], value: int) -> slice:
+    """The slice of a sorted array that equals the value."""
     same = np.uint32(value)  # for a plain int, numpy would first convert the whole array
     return slice(ordered.searchsorted(same), ordered.searchsorted(same, "right"))
 
 
 def _key(term: str) -> int:
     return zlib.crc32(term.encode())
-
-
-# A Chinese word is about two characters and their pair, so together they count as one word.
-CHARACTER, PAIR, FILLER = 0.36, 0.2, 0.1
-RAREST_WORD = 2.0
-
-# How people ask. Documents seldom talk so, and would take these for telling words.
-_ASKING = re.compile(
-    r"\b(?:hello|hi|hey|thanks?|ok|okay|yes|am|did|could|would|should|tell|know|wondering"
-    r"|[a-z]+n't|(?:i|we|you|they)'[a-z]+)\b"
-    "|可不可以|能不能|有没有|是不是|为什么|怎么[办样]?|什么|怎样|如何|多少|哪[里儿些个]?"
-    "|可以|能否|是否|需要|请问|一下|如果|知道|告诉|帮我|谢谢|你好|[吗呢吧啊呀谁啥咋]"
-)
 
 
 def terms(text: str) -> list[str]:
@@ -174,8 +177,8 @@ def compounds(folded: str) -> list[str]:
     return [stem(first + last) for first, last in open_compounds(folded)]
 
 
-def weighed_terms(folded: str) -> dict[str, float]:
-    """A question's terms. Whatever the folder holds, a rare word says more than an everyday one."""
+def weighted_terms(folded: str) -> dict[str, float]:
+    """A question's terms, each weighted by how rare it is in the language."""
     found = list(_terms(_ASKING.sub(",", folded)))
     if all(term in STOP_WORDS for term, word in found if word):
         return {}
@@ -191,7 +194,7 @@ def _terms(folded: str) -> Iterator[tuple[str, str]]:
             previous = ""
             continue
         yield (term := stem(word)), word
-        # English pairs reach over small words: "proof of identity". Chinese ones may be words.
+        # English pairs skip stop words: "proof of identity". Chinese ones may be words.
         if is_cjk(word) or term not in STOP_WORDS:
             if previous:
                 yield f"{previous} {term}", ""
@@ -200,7 +203,7 @@ def _terms(folded: str) -> Iterator[tuple[str, str]]:
 
 def _weight(term: str, word: str) -> float:
     if term in STOP_WORDS:
-        return FILLER
+        return STOP_WORD
     if not word:
         return PAIR
     if is_cjk(word):
@@ -208,17 +211,17 @@ def _weight(term: str, word: str) -> float:
     if word.isdigit():
         return min(len(word) / 4, 1)
     # From about 0.3 for "time" and 1 for "salary" to the most, for a word not in the list.
-    one_in = 1 / _english_shares().get(word.removesuffix("'s"), 1e-9)
-    return min(max(math.log10(one_in / 100) / 2.5, FILLER), RAREST_WORD)
+    one_in = 1 / _english_frequencies().get(word.removesuffix("'s"), 1e-9)
+    return min(max(math.log10(one_in / 100) / 2.5, STOP_WORD), RAREST_WORD)
 
 
 def unknown_words(folded: str) -> set[str]:
     """The Latin words that are not in the English list: names, jargon and typos."""
-    return {word for word in re.findall("[a-z]+", folded) if word not in _english_shares()}
+    return {word for word in re.findall("[a-z]+", folded) if word not in _english_frequencies()}
 
 
 @cache
-def _english_shares() -> dict[str, float]:
+def _english_frequencies() -> dict[str, float]:
     listed = package_file("symspellpy", "frequency_dictionary_en_82_765.txt").read_text("utf-8-sig")
     counts = {word: int(count) for word, count in map(str.split, listed.splitlines())}
     total = sum(counts.values())

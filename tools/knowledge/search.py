@@ -1,4 +1,4 @@
-"""One search: retrievers score every passage, fusion picks the best, and a gate judges them."""
+"""One search: retrievers score every passage, and the best are kept if they are relevant."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -7,11 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from common.callbacks import Encoder
+from common.callbacks import Encoder, Progress
 from common.errors import FrontdeskError, InputError
 
 if TYPE_CHECKING:
-    from common.callbacks import Progress
     from tools.knowledge.index import Contents, Excerpt
     from tools.knowledge.lexical import Scores, WordScores
     from tools.knowledge.ranking import Hit
@@ -67,7 +66,7 @@ class Knowledge:
         self,
         folder: Path,
         cache: Path,
-        progress: "Progress | None" = None,
+        progress: Progress | None = None,
         *,
         encoder: Encoder | None = None,
     ) -> None:
@@ -107,35 +106,39 @@ class Knowledge:
         final_top_k: int = 3,
         filter: str | None = None,
     ) -> Found:
-        """Weigh the best `top_k` passages, and return at most `final_top_k` relevant ones.
+        """Consider the best `top_k` passages, and return at most `final_top_k` relevant ones.
 
         `history` is the conversation so far, as pairs of query and reply, oldest first.
         `filter` keeps the files whose relative path contains it. It may hold `*` and `?`.
         """
-        from tools.knowledge.ranking import admit, bar_for, conversation_scores, fuse
+        from tools.knowledge.ranking import conversation_scores, fuse, relevant, threshold_for
 
         for name, value in ("top_k", top_k), ("final_top_k", final_top_k):
             if not 1 <= value <= MAX_TOP_K:
                 raise InputError(f"{name} is {value}. Use a number from 1 to {MAX_TOP_K}.")
         contents, skipped = self._index.refresh()
         files = (
-            {f for f in contents.documents if _passes(f, filter)} if filter else contents.documents
+            {f for f in contents.documents if _matches_filter(f, filter)}
+            if filter
+            else contents.documents
         )
         size = len(contents.excerpts)
 
         query = contents.words.respell(query[:MAX_QUERY_CHARS])
         words = contents.words.search(query)
-        retrieved = {"words": words.strengths()}
-        cosines, notices = self._by_meaning(contents, query)
+        retrieved = {"words": words.normalized()}
+        cosines, notices = self._cosines(contents, query)
         if cosines is not None:
             retrieved["meaning"] = cosines
         if history:
             history = [(q[:MAX_QUERY_CHARS], reply[:MAX_QUERY_CHARS]) for q, reply in history]
-            most = 2 * bar_for(size, meaning=False)  # so that a bare "why?" passes the gate
-            retrieved["history"] = conversation_scores(contents.words, history, words.asked, most)
+            most = 2 * threshold_for(size, meaning=False)  # so that a bare "why?" is relevant
+            retrieved["history"] = conversation_scores(
+                contents.words, history, words.max_score, most
+            )
         hits = fuse(contents.excerpts, retrieved, files, top_k)
-        bar = bar_for(size, meaning=cosines is not None)
-        kept = dict(list(admit(hits, words, bar).items())[:final_top_k])
+        threshold = threshold_for(size, meaning=cosines is not None)
+        kept = dict(list(relevant(hits, words, threshold).items())[:final_top_k])
 
         if not self._index.saved:
             notices.append(
@@ -148,21 +151,21 @@ class Knowledge:
             citations=tuple(Citation(each.source, each.text) for each in excerpts),
             sources=tuple(dict.fromkeys(each.source for each in excerpts)),
             trace={
-                "terms": list(words.worth),
+                "terms": list(words.weights),
                 "files": len(files),
                 "passages": size,
                 "top_k": top_k,
                 "final_top_k": final_top_k,
                 "filter": filter,
                 "retrievers": list(retrieved),
-                "bar": round(bar, 3),
+                "bar": round(threshold, 3),
                 "candidates": [_traced(hit, words, kept.get(hit.number)) for hit in hits],
             },
             skipped=tuple(f"Skipped: {problem}" for problem in skipped),
             notices=tuple(notices),
         )
 
-    def _by_meaning(self, contents: "Contents", query: str) -> "tuple[Scores | None, list[str]]":
+    def _cosines(self, contents: "Contents", query: str) -> "tuple[Scores | None, list[str]]":
         """Each passage's cosine, or else what to tell the user."""
         if not (self._vectors and contents.excerpts and query.strip()):
             return None, []
@@ -189,6 +192,6 @@ def _traced(hit: "Hit", words: "WordScores", reason: str | None) -> dict[str, An
     }
 
 
-def _passes(path: str, filter: str) -> bool:
+def _matches_filter(path: str, filter: str) -> bool:
     pattern = filter.casefold().replace("\\", "/").removeprefix("./")
     return pattern in path.casefold() or fnmatchcase(path.casefold(), f"*{pattern}*")

@@ -1,26 +1,18 @@
-"""The retriever that goes by meaning: the cosine between a question and each passage."""
+"""Semantic search: the cosine similarity between a question and each passage."""
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from common.callbacks import Encoder, Progress, Vectors
 from common.errors import FrontdeskError
-from tools.knowledge.index import Contents, Excerpt
+from tools.knowledge.index import Contents
 from tools.knowledge.lexical import Scores
 
-MAX_WAIT_TEXTS = 300  # new ones that a search stops to encode
+MAX_WAIT_TEXTS = 300  # the most new passages that a search waits to encode
 _BATCH = 64
-
-
-@dataclass(frozen=True)
-class _Encoded:
-    contents: Contents
-    texts: Sequence[str]
-    vectors: Vectors
 
 
 class VectorIndex:
@@ -30,10 +22,12 @@ class VectorIndex:
         self._encoder = encoder
         self._progress = progress
         self._lock = threading.Lock()
-        self._encoded = _Encoded(Contents({}), [], np.empty((0, 0), np.float32))
+        self._contents: Contents | None = None
+        self._texts: list[str] = []
+        self._vectors: Vectors = np.empty((0, 0), np.float32)
 
     def search(self, contents: Contents, text: str) -> Scores | None:
-        """None while too many passages are left to encode."""
+        """Each passage's cosine, or None while too many passages are left to encode."""
         if (vectors := self.vectors(contents, finish=False)) is None:
             return None
         (asked,) = self._encoder([text])
@@ -47,9 +41,9 @@ class VectorIndex:
     def vectors(self, contents: Contents, *, finish: bool) -> "Vectors | None":
         """A row for each passage. Unless told to `finish`, it starts no long job."""
         with self._lock:
-            if self._encoded.contents is not contents:
-                texts = list(map(_text_of, contents.excerpts))
-                known = dict(zip(self._encoded.texts, self._encoded.vectors, strict=True))
+            if self._contents is not contents:
+                texts = ["\n".join([*e.headings[-2:], e.text]) for e in contents.excerpts]
+                known = dict(zip(self._texts, self._vectors, strict=True))
                 new = [text for text in dict.fromkeys(texts) if text not in known]
                 unseen = self._unseen(new)
                 slow = list(islice(unseen, None if finish else MAX_WAIT_TEXTS))
@@ -58,8 +52,9 @@ class VectorIndex:
                 known |= self._encode(slow)
                 if cached := [text for text in new if text not in known]:
                     known.update(zip(cached, self._encoder(cached), strict=True))
-                self._encoded = _Encoded(contents, texts, np.array([known[t] for t in texts]))
-            return self._encoded.vectors
+                self._vectors = np.array([known[text] for text in texts])
+                self._contents, self._texts = contents, texts
+            return self._vectors
 
     def _unseen(self, texts: Sequence[str]) -> Iterator[str]:
         """Those that will take time: they are not in the encoder's cache, if it has one."""
@@ -81,7 +76,3 @@ class VectorIndex:
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     return (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-
-
-def _text_of(excerpt: Excerpt) -> str:
-    return "\n".join([*excerpt.headings[-2:], excerpt.text])

@@ -1,4 +1,7 @@
-"""The `calc` and `algebra` tools, with worked examples for a small model."""
+"""The `calc` and `algebra` tools, with worked examples for a small model.
+
+sympy can run without end, so `algebra` runs it in a process that can be stopped.
+"""
 
 import json
 import re
@@ -57,6 +60,14 @@ Factor x^2 - 49 | factor | x^2 - 49 | (x - 7)*(x + 7) | It is (x - 7)*(x + 7).
 Simplify 3x + 2(x - 1) | simplify | 3x + 2(x - 1) | 5*x - 2 | It is 5*x - 2.
 """
 
+MAX_SECONDS = 2
+
+_X_FOR_TIMES = re.compile(r"(?<=[\d)%])(?<!\b0)[xX](?=[\d(])|(?<=[\d)%]) [xX] (?=[\d($])")
+_FRACTION_RESULT = re.compile(r"(?<![\d.,])(\d+/\d+) ≈ -?[\d.]+(?:e[-+]\d+)?")
+_ROUNDED_RESULT = re.compile(r"(^|[-+*/^(,]) *≈")
+
+MAX_ALGEBRA_SECONDS = 15.0
+
 
 def _examples(table: str, *parameters: str) -> tuple[Example, ...]:
     rows = (line.split(" | ") for line in table.strip().splitlines())
@@ -70,13 +81,6 @@ CALC_EXAMPLES = _examples(_CALC, "expression")
 ALGEBRA_EXAMPLES = _examples(_ALGEBRA, "operation", "expression")
 
 
-MAX_SECONDS = 2
-
-_X_FOR_TIMES = re.compile(r"(?<=[\d)%])(?<!\b0)[xX](?=[\d(])|(?<=[\d)%]) [xX] (?=[\d($])")
-_FRACTION_RESULT = re.compile(r"(?<![\d.,])(\d+/\d+) ≈ -?[\d.]+(?:e[-+]\d+)?")
-_ROUNDED_RESULT = re.compile(r"(^|[-+*/^(,]) *≈")
-
-
 @tool(examples=CALC_EXAMPLES, cue=ONE_STEP)
 def calc(expression: str) -> str:
     """Calculate one arithmetic expression exactly, such as (120 - 15) * 8% or sqrt(2) / 3.
@@ -85,6 +89,46 @@ def calc(expression: str) -> str:
     and sin. Angles are radians, or degrees when written 30°. No variables, units or code.
     """
     return show(evaluate(parse(with_times_signs(_with_plain_results(expression)))))
+
+
+@tool(examples=ALGEBRA_EXAMPLES, cue=ALGEBRAIC)
+def algebra(
+    operation: Literal["solve", "simplify", "expand", "factor", "differentiate", "integrate"],
+    expression: str,
+    variable: str | None = None,
+    lower: str | None = None,
+    upper: str | None = None,
+) -> str:
+    """Work with variables: solve x^2 = 4, or a system such as x + y = 3; x - y = 1, and more.
+
+    Name the `variable` when there are several. `lower` and `upper` make an integral definite.
+    """
+    parse_equations(expression)  # a typing mistake need not wait for sympy to load
+    request = json.dumps([MAX_ALGEBRA_SECONDS, operation, expression, variable, lower, upper])
+    with subprocess.Popen(
+        [sys.executable, "-m", "tools.math.worker"],
+        # `-m` imports from the working directory: let that be ours, never the user's.
+        cwd=Path(__file__).parents[2],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    ) as worker:
+        assert worker.stdin and worker.stdout
+        try:
+            # The pipe stays open: the worker takes its closing to mean that its parent has exited.
+            print(request, file=worker.stdin, flush=True)
+            reply = worker.stdout.readline()
+        finally:
+            worker.kill()
+    if not reply.endswith("\n"):
+        raise ToolError(
+            f"Stopped with no result. The limit is {MAX_ALGEBRA_SECONDS:g} s: try a simpler form."
+        )
+    succeeded, text = json.loads(reply)
+    if not succeeded:
+        raise ToolError(text)
+    return str(text)
 
 
 def with_times_signs(expression: str) -> str:
@@ -127,46 +171,3 @@ def _leaf(leaf: Fraction | str) -> Value:
             f"Unknown name '{leaf[:40]}'. Use numbers only, with no variables or units."
         )
     return +(mp().pi if leaf == "pi" else mp().e)
-
-
-MAX_ALGEBRA_SECONDS = 15.0
-
-
-@tool(examples=ALGEBRA_EXAMPLES, cue=ALGEBRAIC)
-def algebra(
-    operation: Literal["solve", "simplify", "expand", "factor", "differentiate", "integrate"],
-    expression: str,
-    variable: str | None = None,
-    lower: str | None = None,
-    upper: str | None = None,
-) -> str:
-    """Work with variables: solve x^2 = 4, or a system such as x + y = 3; x - y = 1, and more.
-
-    Name the `variable` when there are several. `lower` and `upper` make an integral definite.
-    """
-    parse_equations(expression)  # a typing mistake need not wait for sympy to load
-    request = json.dumps([MAX_ALGEBRA_SECONDS, operation, expression, variable, lower, upper])
-    with subprocess.Popen(
-        [sys.executable, "-m", "tools.math.worker"],
-        # `-m` imports from the working directory: let that be ours, never the user's.
-        cwd=Path(__file__).parents[2],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    ) as worker:
-        assert worker.stdin and worker.stdout
-        try:
-            # The pipe stays open: the worker takes its closing to mean that we are gone.
-            print(request, file=worker.stdin, flush=True)
-            reply = worker.stdout.readline()
-        finally:
-            worker.kill()
-    if not reply.endswith("\n"):
-        raise ToolError(
-            f"Stopped with no result. The limit is {MAX_ALGEBRA_SECONDS:g} s: try a simpler form."
-        )
-    succeeded, text = json.loads(reply)
-    if not succeeded:
-        raise ToolError(text)
-    return str(text)

@@ -1,4 +1,4 @@
-"""Numbers and what each operator does to them. Each bounds its result's size before it works.
+"""Numbers and what each operator does to them. Each checks its result's size beforehand.
 
 Numbers are exact fractions for as long as possible, and 1,000 digits of mpmath after that.
 """
@@ -22,6 +22,11 @@ SHOWN_DIGITS = 12
 
 Value = Any
 """A `Fraction`, which is exact, or an mpmath number, which is not."""
+
+MAX_MODULAR_BITS = 4_096
+HALF = Fraction(1, 2)
+
+_INVERSE_AND_HYPERBOLIC = "asin acos atan atan2 sinh cosh tanh asinh acosh atanh"
 
 
 @cache
@@ -105,10 +110,6 @@ def _decimal(top: Decimal, bottom: Decimal, digits: int) -> tuple[str, bool]:
     quotient = context.normalize(context.divide(top, bottom))
     style = "f" if -20 < quotient.adjusted() < digits else "e"
     return format(quotient, style), context.flags[Inexact]
-
-
-MAX_MODULAR_BITS = 4_096
-HALF = Fraction(1, 2)
 
 
 def _imprecise() -> ToolError:
@@ -289,8 +290,6 @@ PAIRWISE: dict[str, Callable[[Value, Value], Value]] = {
     "hypot": lambda a, b: power(add(multiply(a, a), multiply(b, b)), HALF),
 }
 """These take their operands two at a time, from the left."""
-
-_INVERSE_AND_HYPERBOLIC = "asin acos atan atan2 sinh cosh tanh asinh acosh atanh"
 OTHERS: dict[str, Callable[..., Value]] = {
     "negate": operator.neg,
     "percent": lambda x: x / 100,

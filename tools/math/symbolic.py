@@ -18,6 +18,11 @@ _CONSTANTS = {"pi": sympy.pi, "e": sympy.E, "I": sympy.I, "infinity": sympy.oo}
 _DEFINITION = re.compile(r"\s*(?:y|[fgh]\(\w\))\s*=(?!=)")
 _JOINED_CALL = re.compile(rf"[a-z]?({'|'.join(FUNCTIONS)})(\d*[xyztθ]|\d+)")
 
+_SAME_NAME = (
+    "sqrt exp ln log sin cos tan cot sec csc asin acos atan atan2 sinh cosh tanh asinh acosh "
+    "atanh floor factorial"
+)
+
 
 def _power(base: Expr, exponent: Expr) -> Expr:
     if base.is_Rational and exponent.is_Rational:
@@ -27,10 +32,6 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     return base**exponent
 
 
-_SAME_NAME = (
-    "sqrt exp ln log sin cos tan cot sec csc asin acos atan atan2 sinh cosh tanh asinh acosh "
-    "atanh floor factorial"
-)
 _OPERATIONS: dict[str, Callable[..., Expr]] = {
     "+": operator.add,
     "-": operator.sub,

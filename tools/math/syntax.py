@@ -76,6 +76,28 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 
+T = TypeVar("T")
+
+MAX_DEPTH = 50
+
+_ONE_ARGUMENT = (
+    "sqrt cbrt isqrt exp ln log10 log2 sin cos tan cot sec csc asin acos atan sinh cosh tanh "
+    "asinh acosh atanh degrees radians abs floor ceil trunc factorial"
+)
+FUNCTIONS: dict[str, tuple[int, float]] = {
+    **dict.fromkeys(_ONE_ARGUMENT.split(), (1, 1)),
+    **dict.fromkeys(["log", "round"], (1, 2)),
+    **dict.fromkeys(["root", "mod", "comb", "perm", "atan2"], (2, 2)),
+    "pow": (2, 3),
+    **dict.fromkeys(["min", "max", "sum", "mean", "median", "gcd", "lcm", "hypot"], (2, math.inf)),
+}
+"""The fewest and the most arguments that each function takes."""
+
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_ROOTS = {"√": "sqrt", "∛": "cbrt"}
+_POSTFIX = {"!": "factorial", "%": "percent", "°": "radians"}
+_PRODUCTS = {"*": "*", "of": "*", "/": "/", "//": "//", "%": "mod", "mod": "mod"}
+
 
 def unclear_amount(text: str) -> str | None:
     """A question, if the text has an amount such as €2.500, which half of Europe reads as 2500."""
@@ -141,29 +163,6 @@ def number(token: str) -> Fraction:
     if len(token.partition("e")[2].lstrip("+-0")) > 5:
         raise ToolError("A number's exponent is over the limit of 99,999.")
     return Fraction(Decimal(token.replace(",", "")))
-
-
-T = TypeVar("T")
-
-MAX_DEPTH = 50
-
-_ONE_ARGUMENT = (
-    "sqrt cbrt isqrt exp ln log10 log2 sin cos tan cot sec csc asin acos atan sinh cosh tanh "
-    "asinh acosh atanh degrees radians abs floor ceil trunc factorial"
-)
-FUNCTIONS: dict[str, tuple[int, float]] = {
-    **dict.fromkeys(_ONE_ARGUMENT.split(), (1, 1)),
-    **dict.fromkeys(["log", "round"], (1, 2)),
-    **dict.fromkeys(["root", "mod", "comb", "perm", "atan2"], (2, 2)),
-    "pow": (2, 3),
-    **dict.fromkeys(["min", "max", "sum", "mean", "median", "gcd", "lcm", "hypot"], (2, math.inf)),
-}
-"""The fewest and the most arguments that each function takes."""
-
-_BRACKETS = {"(": ")", "[": "]", "{": "}"}
-_ROOTS = {"√": "sqrt", "∛": "cbrt"}
-_POSTFIX = {"!": "factorial", "%": "percent", "°": "radians"}
-_PRODUCTS = {"*": "*", "of": "*", "/": "/", "//": "//", "%": "mod", "mod": "mod"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,24 @@ _ODD_INSIDE = re.compile(
     r"|^(day|week|year|case|part) \d+ - "
 )
 
+MAX_FIGURES = 10  # of a conclusion, counted from its end
+
+_CLAUSE_END = re.compile(
+    r"[.!](?= |$)|[。;]|(?<=\?)|(?=\b(?:so|therefore|thus|hence|answer)\b|所以|因此|答)"
+)
+_ASIDE = re.compile(r"(?<=\S) ?\([^()]*[^\W\d_]{2}[^()]*\)")
+# A minus is a sign, unless it is joined to what stands before it.
+_SIGNED = re.compile(rf"(?:(?<![0-9a-z)])-)?{NUMBER}%?")
+_MEANS_MINUS = re.compile(
+    r"\b(los[set]|owe|debt|short|below|less|fewer|down|decreas|drop|fell|deficit|ago|earlier)"
+    r"|亏|欠|少|降|零下"
+)
+_LETTER = r"(?<![a-z'’])[a-z](?![a-z'’])"
+_SOLUTION = re.compile(
+    rf"(?<![\d/*+-])(?<![/*+-] )({_LETTER}) ?[=≈] ?(?:[^=a-z\n]*[=≈≐] ?)?"
+    rf"((?>-?{NUMBER}(?:/\d+)?))(?! ?[-+*/^=≐]|[a-z])"
+)
+
 
 @dataclass(frozen=True)
 class Equation:
@@ -46,8 +64,40 @@ class Equation:
     holds: bool
 
 
+@dataclass(frozen=True)
+class WrongStep:
+    expression: str
+    stated: str
+    right: str
+
+
+def wrong_steps(text: str) -> list[WrongStep]:
+    wrong = (each for each in equations(plain_lines(text)) if not each.holds)
+    return list(dict.fromkeys(map(_described, wrong)))
+
+
+def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | None:
+    """The answer's final figure, if neither its own equations nor a tool's `results` give it."""
+    lines = plain_lines(text)
+    true = [each for each in equations(lines) if each.holds]
+    known = {*_solutions(plain_lines(query) + lines), *_results(results)}
+    known |= {value for each in true for value in _shown_by(each)}
+    # A conclusion may mention the problem's numbers beside its result.
+    operands = [*plain_lines(query), *(each.left.bare for each in true), *results, "1"]
+    mentioned = {abs(value) for value in _values("\n".join(operands))}
+    units = {SCALES[unit] for unit in UNIT.findall("\n".join([*lines, *plain_lines(query)]))}
+
+    clause = _conclusion(lines)
+    figures = sides(re.split("[=≈≐]", clause)[-1])[-MAX_FIGURES:]
+    unknown = [side for side in figures if not _is_known(side, clause, known, units)]
+    new = [side for side in unknown if not {*map(abs, _values(side.bare))} <= mentioned]
+    if new or (figures and len(unknown) == len(figures)):
+        return (new or unknown)[-1].bare
+    return None
+
+
 def equations(lines: list[str]) -> Iterator[Equation]:
-    """Those that hold, and those that surely do not. One that is in doubt is left out."""
+    """The equations in a text that are surely true or surely false. Unclear ones are left out."""
     unrounded: dict[str, Fraction] = {}
     for line in lines:
         for left, right in pairwise(sides(line)):
@@ -128,57 +178,6 @@ def _in_doubt(left: Side, right: Side, sign: str) -> bool:
         or _ODD_INSIDE.search(" ".join([*left.before.split()[-1:], left.text]))
         or any(map(_ODD_LABEL.search, left.labels + right.labels))
     )
-
-
-MAX_FIGURES = 10  # of a conclusion, counted from its end
-
-_CLAUSE_END = re.compile(
-    r"[.!](?= |$)|[。;]|(?<=\?)|(?=\b(?:so|therefore|thus|hence|answer)\b|所以|因此|答)"
-)
-_ASIDE = re.compile(r"(?<=\S) ?\([^()]*[^\W\d_]{2}[^()]*\)")
-# A minus is a sign, unless it is joined to what stands before it.
-_SIGNED = re.compile(rf"(?:(?<![0-9a-z)])-)?{NUMBER}%?")
-_MEANS_MINUS = re.compile(
-    r"\b(los[set]|owe|debt|short|below|less|fewer|down|decreas|drop|fell|deficit|ago|earlier)"
-    r"|亏|欠|少|降|零下"
-)
-_LETTER = r"(?<![a-z'’])[a-z](?![a-z'’])"
-_SOLUTION = re.compile(
-    rf"(?<![\d/*+-])(?<![/*+-] )({_LETTER}) ?[=≈] ?(?:[^=a-z\n]*[=≈≐] ?)?"
-    rf"((?>-?{NUMBER}(?:/\d+)?))(?! ?[-+*/^=≐]|[a-z])"
-)
-
-
-@dataclass(frozen=True)
-class WrongStep:
-    expression: str
-    stated: str
-    right: str
-
-
-def wrong_steps(text: str) -> list[WrongStep]:
-    wrong = (each for each in equations(plain_lines(text)) if not each.holds)
-    return list(dict.fromkeys(map(_described, wrong)))
-
-
-def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | None:
-    """The answer's final figure, if neither its own equations nor a tool's `results` give it."""
-    lines = plain_lines(text)
-    true = [each for each in equations(lines) if each.holds]
-    known = {*_solutions(plain_lines(query) + lines), *_results(results)}
-    known |= {value for each in true for value in _shown_by(each)}
-    # A conclusion may mention the problem's numbers beside its result.
-    operands = [*plain_lines(query), *(each.left.bare for each in true), *results, "1"]
-    mentioned = {abs(value) for value in _values("\n".join(operands))}
-    units = {SCALES[unit] for unit in UNIT.findall("\n".join([*lines, *plain_lines(query)]))}
-
-    clause = _conclusion(lines)
-    figures = sides(re.split("[=≈≐]", clause)[-1])[-MAX_FIGURES:]
-    unknown = [side for side in figures if not _is_known(side, clause, known, units)]
-    new = [side for side in unknown if not {*map(abs, _values(side.bare))} <= mentioned]
-    if new or (figures and len(unknown) == len(figures)):
-        return (new or unknown)[-1].bare
-    return None
 
 
 def _described(equation: Equation) -> WrongStep:

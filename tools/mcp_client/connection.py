@@ -1,4 +1,4 @@
-"""One server, behind a synchronous face. The SDK is asynchronous, so it gets a thread."""
+"""A synchronous connection to one server. The SDK is asynchronous, so it gets a thread."""
 
 import asyncio
 import logging
@@ -95,7 +95,7 @@ class Connection:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             try:
                 runner.run(self._until_stopped())
-            except Exception as error:  # noqa: BLE001 - whatever a server does is its own failure
+            except Exception as error:  # noqa: BLE001 - whatever a server does must not crash the desk
                 self._fail(self._explain(error))
             self._fail("It was stopped while starting.")
             self.lost = self._ready.exception() is None

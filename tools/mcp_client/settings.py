@@ -39,7 +39,7 @@ class McpServer:
             raise InputError("'headers' goes with 'url'. Give a command its secrets in 'env'.")
 
     def needs_approval(self, tool: str) -> bool:
-        # The server's own read-only hints are not asked: only the user can vouch for it.
+        # The server's own read-only hints are ignored: only the user can vouch for it.
         return not any(
             allowed.casefold() in ("true", "yes", "all") or fnmatchcase(tool, allowed)
             for allowed in self.auto_approve

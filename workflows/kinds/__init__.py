@@ -1,3 +1,3 @@
-"""The built-in kinds of step. Importing them registers them, as it does a user's."""
+"""The built-in kinds of step. Importing them registers them."""
 
-from workflows.kinds import http, local, writing  # noqa: F401
+from workflows.kinds import core, http  # noqa: F401

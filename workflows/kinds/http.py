@@ -1,4 +1,4 @@
-"""The `http` step. The file alone decides where a request goes."""
+"""The `http` step. Only the workflow's file chooses the host, never the data of a run."""
 
 import json as json_module
 import re
@@ -33,7 +33,7 @@ _FIXED_HOST = (
 )
 
 
-class Fetched(TypedDict):
+class HttpOutput(TypedDict):
     status_code: int
     text: str
     data: Any
@@ -67,7 +67,7 @@ def http(
     json: Json | None = None,
     max_bytes: Annotated[int, between(1, MAX_BYTES)] = DEFAULT_BYTES,
     idempotent: bool = False,
-) -> Fetched:
+) -> HttpOutput:
     import httpx2
 
     verb = (method or ("get" if json is None else "post")).upper()
@@ -81,14 +81,17 @@ def http(
         if address.userinfo:
             raise FrontdeskError("Put the name and password in an Authorization header.")
         timeout = context.seconds_left + 1  # the step's own time-out comes first
-        with client_for(str(address), httpx2.Client, timeout=timeout, verify=_trust()) as client:
+        with client_for(
+            str(address), httpx2.Client, timeout=timeout, verify=_ssl_context()
+        ) as client:
             request = client.build_request(verb, address, headers=sent, content=body)
             with closing(_send(client, request)) as response:
                 text = _read(response, max_bytes, context)
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise FrontdeskError(f"The request failed: {error}. Check the URL.") from error
     if not response.is_success:
-        said = " ".join(context.mask(text).split())[:300]  # masked first: a cut could split one
+        # Masked before it is cut, or half a secret could be left.
+        said = " ".join(context.mask(text).split())[:300]
         raise FrontdeskError(f"{address.host} answered {response.status_code}. {said}".strip())
     return {"status_code": response.status_code, "text": text, "data": json_in(text, wrapped=False)}
 
@@ -118,7 +121,7 @@ def _header(value: str) -> str:
 
 
 @cache
-def _trust() -> "SSLContext":
+def _ssl_context() -> "SSLContext":
     import httpx2
 
     return httpx2.create_ssl_context()

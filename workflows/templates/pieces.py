@@ -1,4 +1,7 @@
-"""What a rendering gives: the author's own text, and apart from it the values put into it."""
+"""A rendered template as pieces: the author's own text, and the values that were put into it.
+
+They are kept apart so that each value can be escaped for where it lands: a URL, JSON or a formula.
+"""
 
 import json
 import re
@@ -6,6 +9,15 @@ from dataclasses import dataclass
 from typing import Any, Literal, NewType
 
 from common.errors import FrontdeskError
+
+Json = NewType("Json", object)
+"""The type of an argument that may be written as YAML or as JSON text."""
+
+_SIGN = "[-−+*×/÷^]"
+_NEGATIVE = re.compile(r"[-−]\d[\d.e+-]*")
+_POWER = re.compile(r" *(\^|[²³]|\*\* ?\d)")
+# It has an operator in it, and is neither a date, a list nor an equation.
+_COMPOUND = re.compile(rf"(?!\d+-\d+-\d+$)(?=.*{_SIGN})[-−+]?[\w(.][^,;=]*(?<=[\w)])")
 
 
 @dataclass(frozen=True)
@@ -16,9 +28,6 @@ class Piece:
 
 Pieces = NewType("Pieces", tuple[Piece, ...])
 """The type of an argument whose kind encodes each value itself, as `url` does."""
-
-Json = NewType("Json", object)
-"""The type of an argument that may be written as YAML or as JSON text."""
 
 
 def as_text(value: Any) -> str:
@@ -50,20 +59,16 @@ def parsed_as_json(pieces: Pieces) -> Any:
         ) from error
 
 
-_SIGN = "[-−+*×/÷^]"
-_NEGATIVE = re.compile(r"[-−]\d[\d.e+-]*")
-_POWER = re.compile(r" *(\^|[²³]|\*\* ?\d)")
-# It has a sign in it, and is neither a date, a list nor an equation.
-_COMPOUND = re.compile(rf"(?!\d+-\d+-\d+$)(?=.*{_SIGN})[-−+]?[\w(.][^,;=]*(?<=[\w)])")
+def as_operands(pieces: Pieces, *, is_formula: bool) -> Pieces:
+    """The pieces with brackets that keep each value one operand: -4 in `{{ x }}^2` is `(-4)^2`.
 
-
-def as_operands(pieces: Pieces, *, is_sum: bool) -> Pieces:
-    """In any text, a negative base gets brackets. In a sum, so does all that could fall apart."""
+    In a formula, every value with an operator gets them. In other text, only a negative base does.
+    """
     texts = [*(as_text(piece.value) for piece in pieces), ""]
     result, before = [], ""
     for piece, text, after in zip(pieces, texts, texts[1:], strict=False):
-        if piece.origin == "data" and is_sum:
-            piece = _in_sum(before, piece, after)
+        if piece.origin == "data" and is_formula:
+            piece = _in_formula(before, piece, after)
         elif piece.origin == "data" and _NEGATIVE.fullmatch(text) and _POWER.match(after):
             piece = Piece(f"({text})", "data")
         result.append(piece)
@@ -71,7 +76,7 @@ def as_operands(pieces: Pieces, *, is_sum: bool) -> Pieces:
     return Pieces(tuple(result))
 
 
-def _in_sum(before: str, piece: Piece, after: str) -> Piece:
+def _in_formula(before: str, piece: Piece, after: str) -> Piece:
     if not (re.match(_SIGN, before) or re.match(rf" *({_SIGN}|[²³!])", after)):
         return piece
     if piece.value is None:

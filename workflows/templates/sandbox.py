@@ -36,7 +36,7 @@ class SkippedError(FrontdeskError):
 
 
 class NoOutputs(dict[str, Any]):
-    """What is known of a step that gave nothing. Its outputs can still be given a `default`."""
+    """The status and error of a step with no outputs. A template can still use `default`."""
 
     def __init__(self, step: str, **known: Any) -> None:
         super().__init__(known)
@@ -56,7 +56,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             return super().getattr(obj, attribute)
         found = self.getitem(obj, attribute)
         if isinstance(found, Undefined) and attribute in _METHODS.get(type(obj), ()):
-            found = _Method(_absence(obj, attribute))
+            found = _Method(_missing_field(obj, attribute))
             found.bound = partial(_strict(getattr(type(obj), attribute)), obj)
         return found
 
@@ -69,7 +69,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             if isinstance(obj, NoOutputs):
                 needs = f"it needs '{obj.step}', which gave nothing"
                 return StrictUndefined(needs, exc=SkippedError)  # type: ignore[arg-type]
-            return StrictUndefined(_absence(obj, argument))
+            return StrictUndefined(_missing_field(obj, argument))
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         if isinstance(function, _Method):
@@ -77,7 +77,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().call(context, function, *args, **kwargs)
 
 
-def _absence(value: Any, field: Any) -> str:
+def _missing_field(value: Any, field: Any) -> str:
     if isinstance(value, dict):
         return unknown("field", str(field)[:100], map(str, islice(value, 100)))
     what = {str: "text", list: "a shorter list", type(None): "nothing"}.get(type(value), "a value")
@@ -85,7 +85,7 @@ def _absence(value: Any, field: Any) -> str:
 
 
 def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Has a filter or a method refuse what is undefined, and give a list for what is lazy."""
+    """The function, changed to refuse undefined arguments and to return iterators as lists."""
 
     @wraps(function)
     def apply(*args: Any, **kwargs: Any) -> Any:
@@ -100,7 +100,7 @@ def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _default(value: Any, default_value: Any = "", boolean: bool = False) -> Any:
-    """Jinja's filter, for which null is missing too: an input that was left out is null."""
+    """Like Jinja's filter, but null also counts as missing: an input that was left out is null."""
     missing = isinstance(value, Undefined) or value is None or (boolean and not value)
     return default_value if missing else value
 

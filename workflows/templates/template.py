@@ -31,7 +31,7 @@ _HINTS = {
 }
 
 Reference = tuple[str, ...]
-"""A name that a template reads, as far as it is spelt out: `("steps", "total", "result")`."""
+"""A name that a template reads, as far as it is constant: `("steps", "total", "result")`."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Template:
     where: str
     reads: tuple[Reference, ...]
     is_expression: bool  # one {{ … }} and nothing else, so its value keeps its type
-    computes: bool  # it does more than look values up, so it could run away
+    computes: bool  # it does more than look values up, so it needs a time and a memory limit
 
     def render(self, scope: Mapping[str, Any]) -> Pieces:
         try:
@@ -162,7 +162,7 @@ def _reference(node: nodes.Node) -> Reference | None:
 
 
 class _Rewriter(NodeTransformer):
-    """Refuses what is not offered, and has a template hand over its output piece by piece."""
+    """Refuses unsupported syntax, and makes a template record its output as `Piece`s."""
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
         if isinstance(node, nodes.Stmt) and not isinstance(node, _STATEMENTS):

@@ -66,7 +66,7 @@ def _stop() -> None:
 
 
 def serve() -> None:
-    """Ends at any error but a `FrontdeskError`, and so when memory or its parent is gone."""
+    """The worker's loop. Any error but a `FrontdeskError` ends it, as when memory runs out."""
     if sys.platform == "linux":
         import resource
 
@@ -75,7 +75,7 @@ def serve() -> None:
         seconds, function, args = pickle.load(sys.stdin.buffer)
         if sys.platform == "win32":
             faulthandler.dump_traceback_later(seconds, exit=True)
-        else:  # processor time, so that a busy machine refuses nothing
+        else:  # processor time, so that a busy machine causes no time-outs
             signal.setitimer(signal.ITIMER_PROF, seconds)
         try:
             result = function(*args)

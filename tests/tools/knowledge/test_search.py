@@ -80,7 +80,7 @@ def test_a_changed_analyser_has_all_read_again(knowledge, read, tmp_path, monkey
     knowledge.search("parking")
     (changed := tmp_path / "text.py").write_text("# another analyser")
     monkeypatch.setattr("common.text.__file__", str(changed))
-    monkeypatch.setattr(index, "recipe", index.recipe.__wrapped__)
+    monkeypatch.setattr(index, "code_version", index.code_version.__wrapped__)
     knowledge.search("parking")
     assert read == ["rules.md", "site.txt"] * 2
 

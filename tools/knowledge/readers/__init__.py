@@ -81,7 +81,7 @@ def _check_archive(path: Path) -> None:
         for some, limit in (parts, MAX_DOCUMENT_BYTES), (xml, MAX_XML_BYTES):
             if sum(part.file_size for part in some) > limit:
                 raise InputError(f"{path} unpacks to over {limit:,} bytes. Split it.")
-        # The sizes above are the archive's own word. This checks them, a megabyte at a time.
+        # The sizes above are only what the archive claims. This checks them, a megabyte at a time.
         if damaged := archive.testzip():
             raise zipfile.BadZipFile(f"{damaged} fails its checksum")
 

@@ -21,7 +21,7 @@ from tools.knowledge.readers.typography import (
     raised,
 )
 
-_UNSEEN = """script, style, template, noscript, iframe, svg, select, annotation, rt, rp,
+_HIDDEN = """script, style, template, noscript, iframe, svg, select, annotation, rt, rp,
     s, del, strike, [hidden]:not([hidden=until-found]), dialog:not([open]),
     nav, [role=navigation], [role=banner], [role=contentinfo], [role=search],
     footer:not(article *, section *, main *, blockquote *), a.headerlink, div.toc, div#toc,
@@ -45,22 +45,22 @@ def read(path: Path) -> Iterator[Block]:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
     _, markup = html_to_unicode(None, path.read_bytes())
-    # Parsing takes time by the square of the depth, so this is not left to Python's own limit.
+    # Parsing time is quadratic in the depth, so this is not left to Python's own limit.
     depths = accumulate(-1 if closing else 1 for closing in _NESTING.findall(markup))
     if any(depth > _MAX_OPEN_TAGS for depth in depths):
         raise RecursionError
     page = LexborHTMLParser(markup)
     if page.body is None:
         return
-    for node in _unseen(page):
+    for node in _hidden_nodes(page):
         # A page that is hidden whole is waiting for its script to show it.
         if node.tag not in ("html", "body"):
             node.decompose(recursive=False)
     yield from _blocks(page.body)
 
 
-def _unseen(page: LexborHTMLParser) -> list[LexborNode]:
-    nodes = page.css(_UNSEEN)
+def _hidden_nodes(page: LexborHTMLParser) -> list[LexborNode]:
+    nodes = page.css(_HIDDEN)
     nodes += [n for n in page.css("[style]") if _HIDING.search(n.attributes["style"] or "")]
     # An entry in a table of contents is nothing but a link within the page.
     for link in page.css("li > a[href^='#']:first-child"):

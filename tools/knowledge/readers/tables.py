@@ -15,6 +15,8 @@ Row = Sequence[str | None]
 # Whole rows are often merged, far past the table's edge.
 MAX_SPAN = 100
 
+_SAMPLE_CHARS = 100_000
+
 
 def table_blocks(rows: Iterable[Row]) -> Iterator[Block]:
     """The header is the first row that is over half full. Rows above it are titles."""
@@ -67,13 +69,10 @@ def _line(row: Row, used: Sequence[int]) -> str:
     return " | ".join(shown).strip()
 
 
-_SAMPLE_CHARS = 100_000
-
-
 def read_csv(path: Path) -> Iterator[Block]:
     # Excel takes a first line such as `sep=;` as a hint, and does not show it.
     text = re.sub(r'(?i)\A"?sep=.?"?\n', "", read_text(path))
-    # In a tie the comma loses, for it also occurs in sentences and figures.
+    # In a tie the comma loses, because it also occurs in sentences and figures.
     separator = max("\t;,|", key=lambda each: _evenness(text[:_SAMPLE_CHARS], each))
     return table_blocks(_rows(text, separator))
 

@@ -1,4 +1,4 @@
-"""What the look of a text means in any format: headings, superscripts and list numbers."""
+"""Typography that all formats share: headings, superscripts and list numbers."""
 
 import re
 
@@ -7,19 +7,25 @@ GUESSED_LEVEL = 20
 
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)）]*\s*$")
 _NO_HEADING = re.compile(r"[-*•·|]|.*[,;，；、]$|.*[:：\t].")
-_UNSEEN = re.compile(
+_INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]"
 )
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ["ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True))
 _PLAIN = {"\u2010": "-", "\u2011": "-", "\xa0": " ", "\v": "\n", "\f": "\n", **_LIGATURES}
-_FANCY = re.compile(f"[{''.join(_PLAIN)}]")
+_VARIANTS = re.compile(f"[{''.join(_PLAIN)}]")
 _RAISED = str.maketrans("0123456789+-−=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ")
 _LOWERED = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
+
+_ROMAN = "M 1000,CM 900,D 500,CD 400,C 100,XC 90,L 50,XL 40,X 10,IX 9,V 5,IV 4,I 1"
+_SERIES = {
+    "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
+    "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
+}
 
 
 def legible(text: str) -> str:
     """The text as it would be typed: no invisible characters, and no typesetter's variants."""
-    return _FANCY.sub(lambda found: _PLAIN[found[0]], _UNSEEN.sub("", text))
+    return _VARIANTS.sub(lambda found: _PLAIN[found[0]], _INVISIBLE.sub("", text))
 
 
 def raised(text: str) -> str:
@@ -48,13 +54,6 @@ def looks_like_heading(line: str) -> bool:
     return worded and not ends_sentence(line) and not _NO_HEADING.match(line)
 
 
-_ROMAN = "M 1000,CM 900,D 500,CD 400,C 100,XC 90,L 50,XL 40,X 10,IX 9,V 5,IV 4,I 1"
-_SERIES = {
-    "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
-    "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
-}
-
-
 def numeral(number: int, style: str) -> str:
     """A style that is unknown, or cannot write the number, gives plain digits."""
     if style == "none":
@@ -75,8 +74,8 @@ def numeral(number: int, style: str) -> str:
 
 def _roman(number: int) -> str:
     written = ""
-    for letters, worth in map(str.split, _ROMAN.split(",")):
-        times, number = divmod(number, int(worth))
+    for letters, value in map(str.split, _ROMAN.split(",")):
+        times, number = divmod(number, int(value))
         written += letters * times
     return written
 

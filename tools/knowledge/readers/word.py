@@ -24,10 +24,21 @@ from tools.knowledge.readers.typography import (
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 # Word's names for properties, such as `strike` or `numId`, and their values.
-Look = dict[str, str]
+Properties = dict[str, str]
+
+# A fallback repeats a text box for old versions of Word, and `rt` is a pronunciation guide.
+_HIDDEN = ("}del", "}moveFrom", "}Fallback", "}rt", "Pr")
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOL_FONT = dict(zip("-£°±³´¸¹»m", "−≤°±≥×÷≠≈µ", strict=True))
+_SHIFTS = {"superscript": raised, "subscript": lowered}
 
 
-def look(properties: Any) -> Look:
+def read(path: Path) -> Iterator[Block]:
+    document = docx.Document(str(path))
+    return _Document(document).blocks(document.element.body)
+
+
+def properties_of(properties: Any) -> Properties:
     """The settings in an element such as `rPr`. One that has no value is switched on."""
     if properties is None:
         return {}
@@ -36,26 +47,29 @@ def look(properties: Any) -> Look:
     return {each.tag.removeprefix(W): each.get(f"{W}val", "1") for each in settings}
 
 
-def is_on(settings: Look, *names: str) -> bool:
+def is_on(settings: Properties, *names: str) -> bool:
     return any(settings.get(name, "0") not in ("0", "false", "off") for name in names)
 
 
 class Styles:
     def __init__(self, styles: Any) -> None:
         self._elements = {s.get(f"{W}styleId"): s for s in styles.iterfind(f"{W}style")}
-        self._looks: dict[str | None, Look] = {}
+        self._resolved: dict[str | None, Properties] = {}
 
-    def __getitem__(self, name: str | None) -> Look:
-        if name not in self._looks:
-            self._looks[name] = {}  # Ends the search if styles are based on each other.
+    def __getitem__(self, name: str | None) -> Properties:
+        if name not in self._resolved:
+            self._resolved[name] = {}  # Ends the search if styles are based on each other.
             if (style := self._elements.get(name)) is not None:
-                own = look(style)
+                own = properties_of(style)
                 inherited = self[own.get("basedOn")] | {"name": own.get("name", "").lower()}
                 if heading := re.fullmatch(r"heading ([1-9])", inherited["name"]):
                     inherited["outlineLvl"] = str(int(heading[1]) - 1)
-                paragraph, run = look(style.find(f"{W}pPr")), look(style.find(f"{W}rPr"))
-                self._looks[name] = inherited | paragraph | run
-        return self._looks[name]
+                paragraph, run = (
+                    properties_of(style.find(f"{W}pPr")),
+                    properties_of(style.find(f"{W}rPr")),
+                )
+                self._resolved[name] = inherited | paragraph | run
+        return self._resolved[name]
 
 
 class Numbers:
@@ -71,17 +85,22 @@ class Numbers:
         self._counts: dict[Any, dict[int, int]] = defaultdict(dict)
         self._restarted: set[tuple[str, int]] = set()
 
-    def next(self, paragraph: Look) -> str:
+    def next(self, paragraph: Properties) -> str:
         name = paragraph.get("numId", "")
         if (pattern := self._pattern(name)) is None:
             return ""
         overrides = self._lists[name].findall(f"{W}lvlOverride")
         defined = [*pattern.iterfind(f"{W}lvl"), *self._lists[name].iterfind(f"*/{W}lvl")]
-        levels = defaultdict(dict, {int(each.get(f"{W}ilvl")): look(each) for each in defined})
+        levels = defaultdict(
+            dict, {int(each.get(f"{W}ilvl")): properties_of(each) for each in defined}
+        )
         depth = int(paragraph.get("ilvl", 0))
         counts = self._counts[pattern]
         for override in overrides:
-            level, start = int(override.get(f"{W}ilvl")), look(override).get("startOverride")
+            level, start = (
+                int(override.get(f"{W}ilvl")),
+                properties_of(override).get("startOverride"),
+            )
             if start and level <= depth and (name, level) not in self._restarted:
                 self._restarted.add((name, level))
                 counts[level] = int(start) - (level == depth)
@@ -101,23 +120,11 @@ class Numbers:
         return re.sub(r"%([1-9])", shown, levels[depth].get("lvlText", ""))
 
     def _pattern(self, name: str) -> Any:
-        pattern = self._patterns.get(look(self._lists.get(name)).get("abstractNumId"))
-        if style := look(pattern).get("numStyleLink"):
+        pattern = self._patterns.get(properties_of(self._lists.get(name)).get("abstractNumId"))
+        if style := properties_of(pattern).get("numStyleLink"):
             linked = self._lists.get(self._styles[style].get("numId"))
-            return self._patterns.get(look(linked).get("abstractNumId"))
+            return self._patterns.get(properties_of(linked).get("abstractNumId"))
         return pattern
-
-
-# A fallback repeats a text box for old versions of Word, and `rt` is a pronunciation guide.
-_UNSEEN = ("}del", "}moveFrom", "}Fallback", "}rt", "Pr")
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SYMBOL_FONT = dict(zip("-£°±³´¸¹»m", "−≤°±≥×÷≠≈µ", strict=True))
-_SHIFTS = {"superscript": raised, "subscript": lowered}
-
-
-def read(path: Path) -> Iterator[Block]:
-    document = docx.Document(str(path))
-    return _Document(document).blocks(document.element.body)
 
 
 def _within(parent: Any, *tags: str) -> Iterator[Any]:
@@ -125,7 +132,7 @@ def _within(parent: Any, *tags: str) -> Iterator[Any]:
     for child in parent.iterchildren("*"):
         if child.tag in tags:
             yield child
-        elif not child.tag.endswith(_UNSEEN):
+        elif not child.tag.endswith(_HIDDEN):
             yield from _within(child, *tags)
 
 
@@ -151,12 +158,13 @@ class _Document:
             elif element.tag == f"{W}tbl":
                 yield from self._table(element)
             elif (
-                look(element.find(f"*/{W}docPartObj")).get("docPartGallery") != "Table of Contents"
+                properties_of(element.find(f"*/{W}docPartObj")).get("docPartGallery")
+                != "Table of Contents"
             ):
                 yield from self.blocks(element)
 
     def _paragraph(self, paragraph: Any) -> Iterator[Block]:
-        own = look(paragraph.find(f"{W}pPr"))
+        own = properties_of(paragraph.find(f"{W}pPr"))
         style = self._styles[own.get("pStyle")] | own
         if re.fullmatch(r"toc (\d|heading)", style.get("name", "")):
             return
@@ -166,20 +174,24 @@ class _Document:
             _SHIFTS.get(shift or "", str)("".join(text for text, _ in same))
             for shift, same in groupby(runs, lambda run: run[1].get("vertAlign"))
         ).strip()
-        removed = is_on(style | look(paragraph.find(f"{W}pPr/{W}rPr")), "del", "moveFrom", "vanish")
+        removed = is_on(
+            style | properties_of(paragraph.find(f"{W}pPr/{W}rPr")), "del", "moveFrom", "vanish"
+        )
         number = self._numbers.next(style) if text or not removed else ""
         bold = all(is_on(settings, "b") for text, settings in runs if text.strip())
         guessed = GUESSED_LEVEL if bold and looks_like_heading(text) else 0
         yield Block(text and f"{number} {text}".lstrip(), _level(style) or guessed)
         yield from asides
 
-    def _runs(self, parent: Any, style: Look, asides: list[Block]) -> Iterator[tuple[str, Look]]:
+    def _runs(
+        self, parent: Any, style: Properties, asides: list[Block]
+    ) -> Iterator[tuple[str, Properties]]:
         """Each visible stretch of text. Footnotes and text boxes go to `asides`."""
         for run in _within(parent, f"{W}r", f"{MATH}oMath"):
             if run.tag == f"{MATH}oMath":
                 yield " ".join(equation(run).split()), {}
                 continue
-            own = look(run.find(f"{W}rPr"))
+            own = properties_of(run.find(f"{W}rPr"))
             settings = style | self._styles[own.get("rStyle")] | own
             if is_on(settings, "vanish", "strike", "dstrike"):
                 continue
@@ -206,9 +218,11 @@ class _Document:
             return
         grid: list[Row] = [[]]
         for row, cells in rows:
-            texts: list[str | None] = [""] * _count(look(row.find(f"{W}trPr")), "gridBefore")
+            texts: list[str | None] = [""] * _count(
+                properties_of(row.find(f"{W}trPr")), "gridBefore"
+            )
             for cell in cells:
-                settings, above = look(cell.find(f"{W}tcPr")), grid[-1][len(texts) :]
+                settings, above = properties_of(cell.find(f"{W}tcPr")), grid[-1][len(texts) :]
                 continued = settings.get("vMerge", "restart") != "restart" and above
                 texts.append(above[0] if continued else self._text(cell))
                 texts += [None] * (_count(settings, "gridSpan") - 1)
@@ -227,11 +241,11 @@ def _characters(element: Any) -> str:
     return element.text or "" if name == "t" else _CHARACTERS.get(name, "")
 
 
-def _level(style: Look) -> int:
+def _level(style: Properties) -> int:
     """Word counts outline levels from 0, and 9 is body text. Our level 1 is the title."""
     outline = int(style.get("outlineLvl", 9))
     return 1 if style.get("name") == "title" else outline + 2 if outline < 9 else 0
 
 
-def _count(settings: Look, name: str) -> int:
+def _count(settings: Properties, name: str) -> int:
     return min(int(settings.get(name, 0)), MAX_SPAN)

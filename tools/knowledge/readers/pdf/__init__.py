@@ -1,9 +1,10 @@
-"""PDF files hold only placed characters. Their look tells paragraphs, tables and headings."""
+"""PDF files hold only placed characters. Paragraphs, tables and headings come from layout."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from tools.knowledge.readers.pdf.headers_footers import (
     without_contents,
     without_running_lines,
 )
-from tools.knowledge.readers.pdf.lines import Spelling, TextLine, read_lines
+from tools.knowledge.readers.pdf.lines import Spelling, TextLine, read_lines, runs_of
 from tools.knowledge.readers.text import with_guessed_headings
 from tools.knowledge.readers.typography import GUESSED_LEVEL, ends_sentence
 
@@ -52,13 +53,7 @@ def read(path: Path) -> Iterable[Block]:
 
 
 def _rows(lines: list[TextLine]) -> Page:
-    rows: Page = []
-    for line in lines:
-        last = rows[-1][-1] if rows else None
-        if not (last and abs(last.y - line.y) < line.size / 2 and line.left > last.left):
-            rows.append([line])
-        else:
-            rows[-1].append(line)
+    rows = runs_of(lines, lambda a, b: abs(a.y - b.y) < b.size / 2 and b.left > a.left)
     # A bullet or a number, a tab, and its text are not two cells.
     for row in rows:
         if len(row) == 2 and _LABEL.fullmatch(row[0].text) and not row[1].text[0].isdigit():
@@ -85,7 +80,7 @@ def _is_wide(line: TextLine) -> bool:
 
 
 def _runs_on(last: TextLine, line: TextLine) -> bool:
-    """Whether the words alone suggest that a sentence goes on. Chinese has no capitals to tell."""
+    """Whether the words alone suggest that a sentence goes on. Chinese has no capital letters."""
     opening = line.text[0]
     small = opening.islower() or (opening.isalpha() and not opening.isupper() and _is_wide(last))
     return _alike(last, line) and small and not ends_sentence(last.text)
@@ -97,20 +92,11 @@ def _alike(last: TextLine, line: TextLine) -> bool:
 
 
 def _paragraphs(lines: list[TextLine], page: int) -> Iterator[_Paragraph]:
-    stacks: list[list[TextLine]] = []
-    for line in lines:
-        if stacks and _is_under(stacks[-1][-1], line):
-            stacks[-1].append(line)
-        else:
-            stacks.append([line])
-    for stack in stacks:
-        edge, start = max(line.right for line in stack), 0
+    for stack in runs_of(lines, _is_under):
+        edge = max(line.right for line in stack)
         pitch = min((above.y - below.y for above, below in pairwise(stack)), default=0)
-        for number, (last, line) in enumerate(pairwise(stack), 1):
-            if not _wraps(last, line, edge, pitch):
-                yield _Paragraph(stack[start:number], page, page)
-                start = number
-        yield _Paragraph(stack[start:], page, page)
+        for run in runs_of(stack, partial(_wraps, edge=edge, pitch=pitch)):
+            yield _Paragraph(run, page, page)
 
 
 def _is_under(last: TextLine, line: TextLine) -> bool:
@@ -203,7 +189,9 @@ def _blocks(rows: list[list[_Paragraph]], spelling: Spelling, body: float) -> It
                 larger = line.size > 1.1 * body
                 level = min(sizes.index(line.size) + 1, GUESSED_LEVEL) if larger else GUESSED_LEVEL
                 stands_out = larger or (line.bold and line.size >= body and len(words) < 80)
-                heading = stands_out and not ends_sentence(words.rstrip("?？")) and _worded(words)
+                heading = (
+                    stands_out and not ends_sentence(words.rstrip("?？")) and _has_letters(words)
+                )
                 yield Block(words, level if heading else 0, each.page, each.last_page)
             continue
         columns = max(group, key=len)
@@ -220,12 +208,12 @@ def _blocks(rows: list[list[_Paragraph]], spelling: Spelling, body: float) -> It
                 yield Block(words, page=row[0].page, header=header)
 
 
-def _worded(text: str) -> bool:
+def _has_letters(text: str) -> bool:
     return sum(map(str.isalpha, text)) > 1
 
 
 def _column(cell: _Paragraph, columns: list[_Paragraph]) -> int:
-    """Empty cells are not drawn, so a cell's place tells its column."""
+    """Empty cells are not drawn, so a cell's position gives its column."""
 
     def distance(number: int) -> float:
         own, other = cell.lines[0], columns[number].lines[0]

@@ -1,4 +1,4 @@
-"""Removes what only helps to find one's way in print: headers, page numbers and contents."""
+"""Removes a PDF's running headers and footers, page numbers and table of contents."""
 
 import re
 from collections import Counter
@@ -23,12 +23,12 @@ def text_of(row: Row) -> str:
 
 
 def without_running_lines(pages: list[Page], body_size: float) -> list[Page]:
-    """Such a line recurs at one height, unchanged but for a number that follows the page's."""
+    """A header or footer recurs at one height, unchanged but for the page number."""
     margins = [list(_margins(page, body_size)) for page in pages]
-    marks = Counter(
-        mark
+    signatures = Counter(
+        each
         for number, rows in enumerate(margins, 1)
-        for mark in {mark for row in rows for mark in _marks(row, number, body_size)}
+        for each in {each for row in rows for each in _signatures(row, number, body_size)}
     )
     needed = 2 if len(pages) <= 4 else 3
     titles: set[str] = set()
@@ -40,7 +40,7 @@ def without_running_lines(pages: list[Page], body_size: float) -> list[Page]:
             if row[0].size > 1.15 * body_size and text not in titles:
                 titles.add(text)  # A title that is repeated on each of its pages counts once.
             elif _PAGE_NUMBER.fullmatch(text) or any(
-                marks[mark] >= needed for mark in _marks(row, number, body_size)
+                signatures[each] >= needed for each in _signatures(row, number, body_size)
             ):
                 running.append(row)
         kept.append([row for row in page if row not in running])
@@ -61,7 +61,7 @@ def _margins(page: Page, body_size: float) -> Iterator[Row]:
                 break
 
 
-def _marks(row: Row, page: int, body_size: float) -> Iterator[tuple[object, ...]]:
+def _signatures(row: Row, page: int, body_size: float) -> Iterator[tuple[object, ...]]:
     text, height = text_of(row), round(row[0].y / 4)
     yield height, text
     # Chapter 3 may well open page 3, but it is set larger or bolder than a page number.
@@ -82,22 +82,26 @@ def without_contents(pages: list[Page]) -> list[Page]:
     for number, page in enumerate(pages, 1):
         entries = {n: entry for n, row in enumerate(page) if (entry := _entry(text_of(row)))}
         # Front matter is often not counted, so a title may come later than its entry says.
-        true = {t for t, named in entries.values() if last_seen.get(t, 0) >= max(named, number)}
+        confirmed = {
+            t for t, named in entries.values() if last_seen.get(t, 0) >= max(named, number)
+        }
         headings = {n for n, row in enumerate(page) if _CONTENTS.fullmatch(text_of(row))}
         if headings:
-            true |= {title for n, (title, _) in entries.items() if _DOTS.search(text_of(page[n]))}
-        listed = len(true) >= (1 if headings else max(3, len(entries) / 3))
-        dropped = {*headings, *_around(entries, true)} if listed else set()
+            confirmed |= {
+                title for n, (title, _) in entries.items() if _DOTS.search(text_of(page[n]))
+            }
+        listed = len(confirmed) >= (1 if headings else max(3, len(entries) / 3))
+        dropped = {*headings, *_around(entries, confirmed)} if listed else set()
         kept.append([row for n, row in enumerate(page) if n not in dropped])
     return kept
 
 
-def _around(entries: dict[int, tuple[str, int]], true: set[str]) -> Iterator[int]:
-    """The rows of each unbroken list that holds a true entry. A title may take two lines."""
+def _around(entries: dict[int, tuple[str, int]], confirmed: set[str]) -> Iterator[int]:
+    """The rows of each unbroken list that holds a confirmed entry. A title may take two lines."""
     rows = sorted({*entries, *(n + 1 for n in entries if n + 2 in entries)})
     for _, places in groupby(enumerate(rows), lambda place: place[1] - place[0]):
         run = [row for _, row in places]
-        if any(entries[row][0] in true for row in run if row in entries):
+        if any(entries[row][0] in confirmed for row in run if row in entries):
             yield from run
 
 

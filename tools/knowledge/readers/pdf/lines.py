@@ -5,12 +5,12 @@ import math
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -18,14 +18,28 @@ import pypdfium2.raw as pdfium
 from common.errors import InputError
 from tools.knowledge.readers.typography import lowered, raised
 
+T = TypeVar("T")
+
 # Stands for a glyph that the file gives no character for. It is mostly a ligature.
 UNKNOWN = "\0"
 
-# Level or upright lines, by their distance from the page's edge: where each starts and ends.
+# Horizontal or vertical lines, by their distance from the page's edge: where each starts and ends.
 _Rules = dict[int, list[tuple[float, float]]]
 
 # PDFium must not be entered by two threads at once, even for different files.
 _PDFIUM = threading.Lock()
+
+_WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_HYPHENS = "-\u2010\xad"
+_WORD = re.compile(rf"(?:[^\W\d_]|{UNKNOWN})+")
+# Each ligature, and where English has it (at the _). The first that fits is the best guess.
+_LIGATURES = {
+    "ffl": r"^(o_ine|(ba|ra|shu|mu)_[ei])",
+    "ffi": r"(^(un)?o|^(in|co)?e|su|di|tra)_c|^a_[lrdx]",
+    "ff": r"_$|(^(in|un)?[aeo]|di|su|sta|tari|co|bu)_[aeiosu]",
+    "fl": r"_([aouy]|e[xec]|i(ght|ct|p))",
+    "fi": "",
+}
 
 
 @dataclass(frozen=True)
@@ -68,6 +82,17 @@ def read_lines(path: Path) -> list[list[TextLine]]:
             return [_page_lines(page) for page in document]
 
 
+def runs_of(items: Iterable[T], follows: Callable[[T, T], bool]) -> list[list[T]]:
+    """The items in groups of neighbours. A group goes on while `follows(previous, item)`."""
+    runs: list[list[T]] = []
+    for item in items:
+        if runs and follows(runs[-1][-1], item):
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    return runs
+
+
 def _page_lines(page: Any) -> list[TextLine]:
     with closing(page), closing(page.get_textpage()) as text:
         paths = (path.get_bounds() for path in page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], 1))
@@ -79,12 +104,7 @@ def _page_lines(page: Any) -> list[TextLine]:
             else:
                 for side in left, right:
                     borders.setdefault(round(side), []).append((bottom, top))
-        runs: list[list[_Glyph]] = []
-        for glyph in _glyphs(text.raw):
-            if runs and _follows(runs[-1][-1], glyph, borders):
-                runs[-1].append(glyph)
-            else:
-                runs.append([glyph])
+        runs = runs_of(_glyphs(text.raw), lambda last, glyph: _follows(last, glyph, borders))
     return [line for run in runs if (line := _line(run, rules)).text]
 
 
@@ -172,20 +192,9 @@ def _line(run: list[_Glyph], rules: _Rules) -> TextLine:
     return TextLine(text.strip(), left, right, y, size, bold and any(map(str.isalpha, text)))
 
 
-_WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
-_HYPHENS = "-\u2010\xad"
-_WORD = re.compile(rf"(?:[^\W\d_]|{UNKNOWN})+")
-# Each ligature, and where English has it (at the _). The first that fits is the best guess.
-_LIGATURES = {
-    "ffl": r"^(o_ine|(ba|ra|shu|mu)_[ei])",
-    "ffi": r"(^(un)?o|^(in|co)?e|su|di|tra)_c|^a_[lrdx]",
-    "ff": r"_$|(^(in|un)?[aeo]|di|su|sta|tari|co|bu)_[aeiosu]",
-    "fl": r"_([aouy]|e[xec]|i(ght|ct|p))",
-    "fi": "",
-}
-
-
 class Spelling:
+    """Mends hyphenated words and lost ligatures, by how the rest of the document spells them."""
+
     def __init__(self, lines: Iterable[str]) -> None:
         text = "\n".join(lines).casefold()
         whole = re.sub(rf"\b\w+[{_HYPHENS}]\n\w+", " ", text)
