@@ -8,6 +8,7 @@ import builtins
 import sys
 import traceback
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,18 +22,18 @@ from typing import Any
 
 from common.errors import FrontdeskError, InputError
 
-REGISTRY: ContextVar[Any] = ContextVar("registry", default=None)
-"""Where the decorators in the user's file that is being run should register, if anywhere."""
+RUNNING: "ContextVar[Plugins | None]" = ContextVar("plugins", default=None)
+"""Whose file is being run, so that a decorator in it can register for that desk alone."""
 
 _PREFIX = "frontdesk_helpers_"
 _NUMBERS = count()
 
 
 class Plugins:
-    """Runs users' files. The files of one folder share their helpers, within this object only."""
+    """One desk's Python files. Those of one folder share their helpers."""
 
-    def __init__(self, registry: object = None) -> None:
-        self._registry = registry
+    def __init__(self) -> None:
+        self.registered: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # by category, name
         self._number = next(_NUMBERS)
 
     def run(self, path: Path) -> ModuleType:
@@ -45,7 +46,7 @@ class Plugins:
         vars(module)["print"] = partial(print, file=sys.stderr)
         sys.modules[module.__name__] = module
         try:
-            with _registering_in(self._registry):
+            with _running(self):
                 _execute(module, f"{_PREFIX}{self._number}_{checksum}", str(folder))
         except (Exception, SystemExit) as error:
             raise InputError(describe_failure(error, path)) from error
@@ -71,7 +72,7 @@ def _execute(module: ModuleType, package: str, folder: str) -> None:
         if level:
             return __import__(name, globals, locals, fromlist, level)
         if top in sys.modules or find_spec(top) or not PathFinder.find_spec(top, [folder]):
-            with _registering_in(None):  # a library runs once, so it registers for all desks
+            with _running(None):  # a library runs once, so it registers for all desks
                 return __import__(name, globals, locals, fromlist)
         spec = ModuleSpec(package, None)
         spec.submodule_search_locations = [folder]
@@ -86,12 +87,12 @@ def _execute(module: ModuleType, package: str, folder: str) -> None:
 
 
 @contextmanager
-def _registering_in(registry: object) -> Iterator[None]:
-    token = REGISTRY.set(registry)
+def _running(plugins: Plugins | None) -> Iterator[None]:
+    token = RUNNING.set(plugins)
     try:
         yield
     finally:
-        REGISTRY.reset(token)
+        RUNNING.reset(token)
 
 
 class _HelperLoader(SourceFileLoader):

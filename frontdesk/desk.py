@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from common.callbacks import Progress, Vectors
 from common.errors import InputError
 from common.lazy import lazy
+from common.plugins import Plugins
 from frontdesk.catalog import Catalog, discover
 from frontdesk.history.overlay import Overlay
 from frontdesk.history.store import History
@@ -67,6 +68,7 @@ class Frontdesk:
         self.history = History(self.home / "history.db")
         self._given = dict(specialists or {})
         self._approve = approve
+        self._plugins = Plugins()
         self._started = ExitStack()
         self._indexes: dict[Path, Knowledge] = {}
         self._open_chats: WeakValueDictionary[str, Chat] = WeakValueDictionary()
@@ -162,6 +164,7 @@ class Frontdesk:
             self.home,
             self.settings,
             self.catalog,
+            self._plugins,
             model=self._model,
             knowledge=self.knowledge,
             notes=self.memory.given if self.gives_memory else list,
@@ -188,7 +191,9 @@ class Frontdesk:
 
         taken = [*self.catalog.specialists, *self.catalog.routes]
         save = self.settings.history.log
-        return Workflows(self.home, taken, lambda: self.factory, save_runs=save, warn=self.warn)
+        return Workflows(
+            self.home, taken, lambda: self.factory, self._plugins, save_runs=save, warn=self.warn
+        )
 
     @property
     def has_workflows(self) -> bool:

@@ -37,6 +37,7 @@ class Factory:
         home: Path,
         settings: Settings,
         catalog: Catalog,
+        plugins: Plugins,
         *,
         model: Callable[[str | None], Model],
         knowledge: Callable[[Path], Knowledge],
@@ -47,9 +48,9 @@ class Factory:
         self.mcp = McpServers(settings.mcp)
         self._home, self._catalog, self._notes, self._warn = home, catalog, notes, warn
         self._modules: dict[Path, ModuleType] = {}
-        self._plugins = Plugins()
+        self._plugins = plugins
         self._lock = threading.Lock()
-        self.classes, problems = load_classes(catalog)
+        self.classes, problems = load_classes(catalog, plugins)
         for problem in problems:
             warn(f"Skipped {problem}")
 
@@ -137,12 +138,14 @@ def _file_tools(folder: Path) -> Sequence[Tool]:
     return file_tools(folder)
 
 
-def load_classes(catalog: Catalog) -> tuple[dict[str, type[SpecialistAgent]], list[str]]:
+def load_classes(
+    catalog: Catalog, plugins: Plugins | None = None
+) -> tuple[dict[str, type[SpecialistAgent]], list[str]]:
     """The classes by name, and what is wrong with the files that gave none.
 
     The last file of a name wins. If it is broken, the one before it stands in.
     """
-    classes, problems, plugins = {}, [], Plugins()
+    classes, problems, plugins = {}, [], plugins or Plugins()
     for key, paths in catalog.modules.items():
         for path in reversed(paths):
             try:

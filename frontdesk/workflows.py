@@ -12,6 +12,7 @@ from common.callbacks import Warn
 from common.errors import FrontdeskError
 from common.lazy import lazy
 from common.names import named
+from common.plugins import Plugins
 from router.routes import Route
 from tools import Tool
 from tools.calling import Approve, ToolCall
@@ -43,12 +44,14 @@ class Workflows:
         home: Path,
         taken: Collection[str],
         factory: Callable[[], "Factory"],
+        plugins: Plugins,
         *,
         save_runs: bool,
         warn: Warn,
     ) -> None:
         """`taken` are the specialists' names. `save_runs` applies to the runs that chats start."""
         self.folder = home / "workflows"
+        self._plugins = plugins
         self.store = RunStore(home)
         self._taken, self._factory, self._save_runs, self._warn = taken, factory, save_runs, warn
         self.resources = Resources(
@@ -64,7 +67,7 @@ class Workflows:
 
     @lazy
     def extensions(self) -> Extensions:
-        return load_extensions(self.folder)
+        return load_extensions(self.folder, self._plugins)
 
     @property
     def classes(self) -> dict[str, type]:
@@ -83,7 +86,7 @@ class Workflows:
 
         for problem in self.extensions.problems:
             (warn or self._warn)(f"Skipped {problem}")
-        return load_workflow(path, self.resources, self.extensions.registry)
+        return load_workflow(path, self.resources, self._plugins)
 
     def _run(
         self, approve: Approve, ui: WorkflowUI, workflow: "Workflow", given: Mapping[str, Any]

@@ -11,7 +11,6 @@ from common.plugins import Plugins
 from common.schema import between, bind
 from router.routes import Route
 from tools import Tool
-from workflows.registry import SHARED, Registry
 
 MAX_FILE_BYTES = 2_000_000
 BODY = ("inputs", "steps", "output")
@@ -60,9 +59,8 @@ class Listing:
 
 @dataclass(frozen=True)
 class Extensions:
-    """What one desk's Python files define, and what is wrong with the files that failed."""
+    """The tools that the Python files define, and what is wrong with the files that failed."""
 
-    registry: Registry
     tools: list[Tool]
     problems: list[str]
 
@@ -84,18 +82,17 @@ def list_workflows(folder: Path, specialists: Collection[str]) -> Listing:
     return listing
 
 
-def load_extensions(folder: Path) -> Extensions:
+def load_extensions(folder: Path, plugins: Plugins) -> Extensions:
     """Run each Python file, so that it registers its kinds and validators."""
     import workflows.kinds  # noqa: F401 - first, so that a user's kind cannot take their names
 
-    plugins = Plugins(registry := SHARED.child())
     tools, problems = [], []
     for path in _files(folder, [".py"]):
         try:
             tools += [each for each in vars(plugins.run(path)).values() if isinstance(each, Tool)]
         except InputError as error:
             problems.append(str(error))
-    return Extensions(registry, tools, problems)
+    return Extensions(tools, problems)
 
 
 def read_header(document: Document) -> Header:

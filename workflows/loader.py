@@ -15,12 +15,13 @@ import workflows.kinds  # noqa: F401 - registers the built-in kinds
 from common.config import Document, Keys, fold_key, load, typed
 from common.errors import FrontdeskError, InputError
 from common.names import unknown
+from common.plugins import Plugins
 from common.schema import bind
 from workflows.catalog import MAX_FILE_BYTES, entry, read_header, without
 from workflows.context import Resources
 from workflows.definition import Argument, Options, Workflow, WorkflowStep, ancestors_of, stages_of
 from workflows.inputs import Input, Type
-from workflows.registry import SHARED, Kind, Registry
+from workflows.registry import Kind, kinds_of, validators_of
 from workflows.templates.pieces import Pieces
 from workflows.templates.template import Reference, Template, compile_template, is_template
 from workflows.validation import Validator
@@ -40,11 +41,11 @@ _ON_FAIL_FORM = (
 _TYPES: dict[type, Type] = {bool: "boolean", int: "number", float: "number", str: "string"}
 
 
-def load_workflow(path: Path, resources: Resources, registry: Registry = SHARED) -> Workflow:
+def load_workflow(path: Path, resources: Resources, plugins: Plugins | None = None) -> Workflow:
     """The workflow in a file. One `InputError` lists its mistakes, a line for each."""
     document = load(path, MAX_FILE_BYTES)
     header = read_header(document)
-    reader = _Reader(document, registry)
+    reader = _Reader(document, plugins)
     inputs, steps, output = reader.read()
     checker = _Checker(document, resources, inputs, steps, dict.fromkeys(reader.ids))
     problems = [*reader.problems, *islice(checker.unknown_steps(), MAX_PROBLEMS)]
@@ -80,9 +81,9 @@ class _InputEntry:
 class _Reader:
     """Reads the parts of the file, noting each mistake and going on to the next."""
 
-    def __init__(self, document: Document, registry: Registry) -> None:
+    def __init__(self, document: Document, plugins: Plugins | None) -> None:
         self.document = document
-        self.registry = registry
+        self.kinds, self.functions = kinds_of(plugins), validators_of(plugins)
         self.problems: list[str] = []
         self.ids: list[str] = []  # of broken steps too, so that one mistake is reported once
         self._names: set[str] = set()
@@ -167,12 +168,12 @@ class _Reader:
             kind=kind,
             when=self._condition(entry(row, "when"), (*keys, "when")),
             validators=self._validators(entry(row, "validator"), (*keys, "validator")),
-            functions=self.registry.validators,
+            functions=self.functions,
             arguments=self._arguments(kind, entry(row, kind.name), (*keys, kind.name)),
         )
 
     def _kind(self, row: dict[str, Any], keys: Keys) -> Kind:
-        named, kinds = list(without(row, _STEP_KEYS)), self.registry.kinds
+        named, kinds = list(without(row, _STEP_KEYS)), self.kinds
         for key in named:
             if fold_key(key) in ("type", "kind") and fold_key(str(row[key])) in kinds:
                 raise self._error((*keys, key), f"The kind is a key: write '{row[key]}: {{…}}'.")
@@ -232,7 +233,7 @@ class _Reader:
         found = self._bind(
             Validator, {"function": given} if isinstance(given, str) else given, keys
         )
-        known = self.registry.validators
+        known = self.functions
         if found.function is not None and fold_key(found.function) not in known:
             raise self._error((*keys, "function"), unknown("validator", found.function, known))
         return (found,)

@@ -2,14 +2,14 @@
 
 import inspect
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from dataclasses import dataclass
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints, is_typeddict, overload
 
 from common.errors import InputError
-from common.plugins import REGISTRY
+from common.plugins import RUNNING, Plugins
 from workflows.context import Resources
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -37,20 +37,17 @@ class Kind:
     secrets: bool
 
 
-@dataclass(frozen=True)
-class Registry:
-    """Step kinds and validators by name."""
-
-    kinds: ChainMap[str, Kind] = field(default_factory=ChainMap)
-    validators: ChainMap[str, ValidatorFunction] = field(default_factory=ChainMap)
-
-    def child(self) -> "Registry":
-        """A registry that sees all of this one, and keeps its own additions to itself."""
-        return Registry(self.kinds.new_child(), self.validators.new_child())
+KINDS: dict[str, Kind] = {}
+VALIDATORS: dict[str, ValidatorFunction] = {}
 
 
-SHARED = Registry()
-"""What is built in, and what a program registers itself. Each desk has a child of it."""
+def kinds_of(plugins: Plugins | None) -> MutableMapping[str, Kind]:
+    """A desk's own kinds, in front of those that are built in or that the program registered."""
+    return ChainMap(plugins.registered["kinds"], KINDS) if plugins else KINDS
+
+
+def validators_of(plugins: Plugins | None) -> MutableMapping[str, ValidatorFunction]:
+    return ChainMap(plugins.registered["validators"], VALIDATORS) if plugins else VALIDATORS
 
 
 @overload
@@ -79,7 +76,7 @@ def step_kind(
     """
 
     def register(function: F) -> F:
-        key, kinds = (name or function.__name__).casefold(), (REGISTRY.get() or SHARED).kinds
+        key, kinds = (name or function.__name__).casefold(), kinds_of(RUNNING.get())
         if key in kinds and kinds[key].function.__module__ != function.__module__:
             raise InputError(f"There is a step kind '{key}' already. Choose another name.")
         hints = get_type_hints(function, include_extras=True)
@@ -104,7 +101,7 @@ def step_kind(
 
 def validator(function: F) -> F:
     """Make a validator of `function(value)`. To reject, it returns the reason or False."""
-    (REGISTRY.get() or SHARED).validators[function.__name__.casefold()] = function
+    validators_of(RUNNING.get())[function.__name__.casefold()] = function
     return function
 
 

@@ -5,16 +5,16 @@ import pytest
 
 from tests.server import Server
 from workflows import run_workflow
-from workflows.registry import SHARED
+from workflows.registry import KINDS, VALIDATORS
 
 
 @pytest.fixture(autouse=True)
 def own_registry():
     import workflows.kinds  # noqa: F401
 
-    before = dict(SHARED.kinds), dict(SHARED.validators)
+    before = dict(KINDS), dict(VALIDATORS)
     yield
-    for registry, entries in zip((SHARED.kinds, SHARED.validators), before, strict=True):
+    for registry, entries in zip((KINDS, VALIDATORS), before, strict=True):
         registry.clear()
         registry.update(entries)
 

@@ -12,8 +12,8 @@ import pytest
 from agents import SpecialistAgent
 from common import InputError
 from frontdesk import Frontdesk
+from tests.server import calls
 from tools import tool
-from tools.calling import call_tool
 from workflows import run_workflow, step_kind, validator
 from workflows.runner import Runner
 
@@ -101,6 +101,16 @@ def test_each_desk_has_its_own_helper_beside_a_specialist(write, tmp_path, model
             assert run_on(desk, flow) == name
 
 
+def test_a_kind_in_a_specialists_file_belongs_to_its_desk(write, tmp_path):
+    for name in "ab":
+        text = EXTENSION.format(name=name, pause="from agents import SpecialistAgent")
+        write(f"{text}\n    class Signer(SpecialistAgent): ...", f"{name}/specialists/signer.py")
+        write(f"NAME = '{name}'", f"{name}/specialists/_helper.py")
+        with Frontdesk(home=tmp_path / name) as desk:
+            assert "signer" in desk.roster
+            assert run_on(desk, write(FLOW)) == f"{name} {name}"
+
+
 def test_what_a_program_registers_is_known_everywhere(write, tmp_path):
     with Frontdesk(home=tmp_path / "home") as desk:
         assert not desk.workflows.extensions.problems  # loaded before the program registers
@@ -136,7 +146,7 @@ def test_run_workflow_has_every_built_in_tool(play):
     assert play(flow)["output"] == "2 kilometer = 2000 meter, Tuesday 2024-10-01"
 
 
-def test_a_tool_sees_its_callers_context_variables(play):
+def test_a_tool_sees_its_callers_context_variables(play, model, tmp_path):
     user = ContextVar("user", default="nobody")
 
     @tool
@@ -147,4 +157,11 @@ def test_a_tool_sees_its_callers_context_variables(play):
     user.set("kim")
     flow = "steps: [{id: a, tool: {name: whoami}}]\noutput: '{{ steps.a.result }}'"
     assert play(flow, tools=[whoami])["output"] == "kim"
-    assert call_tool([whoami], "whoami", {}).result == "kim"  # as a chat calls it
+
+    class Clerk(SpecialistAgent):
+        TOOLS = (whoami,)
+
+    model.replies.extend([calls(("whoami", {})), "Done."])
+    with Frontdesk(home=tmp_path / "home", specialists={"general": Clerk}) as desk:
+        desk.chat().ask("hello there")
+    assert model.requests[-1]["messages"][-1]["content"] == "kim"
