@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -135,6 +136,15 @@ def tokens(text: str) -> list[str]:
             found.append(previous + word)
         previous = word
     return found + [stem(first + second) for first, second in open_compounds(folded)]
+
+
+def content_words(stems: Sequence[str]) -> set[str]:
+    """The stems less stop words and numbers. Of CJK text, the pairs of characters."""
+    found = {word for word in stems if len(word) > 1 and not word.isdigit()} - STOP_WORDS
+    for pair in pairwise(stems):
+        if is_cjk(pair[0]) and is_cjk(pair[1]) and STOP_WORDS.isdisjoint(pair):
+            found.add("".join(pair))
+    return found
 
 
 def open_compounds(folded: str) -> Iterator[tuple[str, str]]:

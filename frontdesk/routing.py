@@ -13,8 +13,8 @@ from frontdesk.catalog import Catalog, extend
 from frontdesk.history.overlay import Overlay, taught, without_examples
 from frontdesk.settings import Settings
 from router import Router
-from router.material import Documents, Quotable
 from router.routes import GENERAL, Route, RouteTable, read_table
+from router.training import Documents, Quotable
 
 if TYPE_CHECKING:
     from frontdesk.workflows import Workflows

@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from common.text import STOP_WORDS, Analysis, analyse, fold, is_cjk
-from router.features import telling
-from router.material import shorten
+from common.text import STOP_WORDS, Analysis, analyse, content_words, fold, is_cjk
+from router.normalize import shorten
 from router.routes import Route
 
-CLOSE = 0.5  # two queries are close if they share more than this of all their telling words
+CLOSE = 0.5  # two queries are close if they share more than this of all their content words
 
 
 def query_key(query: str) -> str:
@@ -18,7 +17,7 @@ def query_key(query: str) -> str:
     return " ".join(fold(query).split()).rstrip("?!.。 ")
 
 
-class Precedent(NamedTuple):
+class Correction(NamedTuple):
     query: str
     route: Route
 
@@ -28,7 +27,7 @@ class Corrections:
 
     def __init__(self, routes: Iterable[Route]) -> None:
         self._all = sorted(
-            (Precedent(shorten(text), route) for route in routes for text in route.corrections),
+            (Correction(shorten(text), route) for route in routes for text in route.corrections),
             key=lambda each: (each.query, each.route.name),
         )
         self._exact = {query_key(each.query): number for number, each in enumerate(self._all)}
@@ -38,7 +37,7 @@ class Corrections:
             for mark in marks:
                 self._holders[mark].append(number)
 
-    def closest(self, query: Analysis, exclude: Collection[str]) -> Precedent | None:
+    def closest(self, query: Analysis, exclude: Collection[str]) -> Correction | None:
         if not self._all:
             return None
         marks = _marks(query)
@@ -55,14 +54,14 @@ class Corrections:
         return None if best is None else self._all[best]
 
 
-def shared_words(query: Analysis, precedent: Precedent) -> list[str]:
+def shared_words(query: Analysis, correction: Correction) -> list[str]:
     """The query's own words, for the correction may hold more than whoever asks should see."""
-    marks = _marks(analyse(precedent.query))
+    marks = _marks(analyse(correction.query))
     pairs = zip(query.words, query.stems, strict=True)
     return list(dict.fromkeys(word for word, stem in pairs if stem in marks))
 
 
 def _marks(query: Analysis) -> set[str]:
-    """The telling words. CJK characters count alone too, for a small change breaks two pairs."""
+    """The content words. CJK characters count alone too, for a small change breaks two pairs."""
     characters = {stem for stem in query.stems if is_cjk(stem)} - STOP_WORDS
-    return telling(query.stems) | characters
+    return content_words(query.stems) | characters

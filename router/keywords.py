@@ -7,10 +7,10 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from common.lazy import lazy
 from common.text import (
     BREAKS,
     STOP_WORDS,
@@ -38,17 +38,29 @@ WEIGHTS: dict[Tier, float] = {
 }
 MAX_GAP = 2  # other words that may stand among those of a partly matched trigger
 MIN_IDF = 0.5  # a shared trigger is a close call, not weak evidence: it passes the score gate
+_TOP = 46  # what patterns approach, having no tier above them
+_HEADROOM: dict[Tier, float] = {
+    tier: min((above for above in WEIGHTS.values() if above > weight), default=_TOP) / weight - 1
+    for tier, weight in WEIGHTS.items()
+}
 
 Phrase = tuple[str, ...]
 
 
-class Evidence(NamedTuple):
+class Match(NamedTuple):
     """One piece of evidence for one route."""
 
     score: float
     tier: Tier
     text: str
     route: str
+
+
+def keyword_score(matches: Sequence[Match]) -> float:
+    """A route's points. The first and strongest match sets them; the rest add less than a tier."""
+    best = matches[0]
+    total = sum(match.score for match in matches)
+    return best.score * (1 + _HEADROOM[best.tier] * (1 - best.score / total))
 
 
 def idf(holders: int, routes: int) -> float:
@@ -58,7 +70,7 @@ def idf(holders: int, routes: int) -> float:
     return max(math.log((routes + 1) / (holders + 0.5)) / math.log((routes + 1) / 1.5), MIN_IDF)
 
 
-class _Phrases:
+class PhraseIndex:
     """A trie of phrases. The key "" marks the end of one, and holds the phrase itself."""
 
     def __init__(self, phrases: Iterable[Phrase]) -> None:
@@ -86,7 +98,10 @@ class Keywords:
     """An index of everything in the routes but their examples."""
 
     def __init__(
-        self, routes: Sequence[Route], common_names: Collection[str], learned_words: Iterable[str]
+        self,
+        routes: Sequence[Route],
+        common_names: Collection[str] = (),
+        learned_words: Iterable[str] = (),
     ) -> None:
         self._size = len(routes)
         self._holders: dict[Phrase, dict[str, tuple[Tier, str]]] = defaultdict(dict)
@@ -94,7 +109,7 @@ class Keywords:
         self._templates: dict[Phrase, dict[str, str]] = defaultdict(dict)
         patterns: dict[str, dict[str, Pattern]] = defaultdict(dict)
         self._routes, self._learned_words = routes, learned_words
-        self._all_yield = all(route.yields for route in routes)
+        self._all_built_in = all(route.yields for route in routes)
         for route in routes:
             for tier, text in _keywords(route, by_name=route.name not in common_names):
                 self._holders[phrase(text)].setdefault(route.name, (tier, text))
@@ -109,29 +124,37 @@ class Keywords:
         self._vetoes = [
             (veto.searcher(), route.name) for route in routes for veto in route.not_for_patterns
         ]
-        self._phrases = _Phrases([*self._holders, *self._exclusions])
+        self._phrases = PhraseIndex([*self._holders, *self._exclusions])
         self._loose = self._index_loose_triggers()
         self._by_pair: dict[Phrase, list[Phrase]] = defaultdict(list)
         for template in self._templates:
             for pair in _pairs(template):
                 self._by_pair[pair].append(template)
 
-    def read(self, typed: Analysis) -> tuple[Analysis, list[Evidence], set[str]]:
-        """The query as the routes spell it, its evidence, and the routes that it rules out."""
-        matches, ruled_out = self._find(typed)
-        # Ready-made routes seldom compete, so among them a trigger spares the search for typos.
-        settled = self._all_yield and matches and max(matches).score >= WEIGHTS["trigger"]
-        if settled or not LATIN.search(typed.text):
-            return typed, matches, ruled_out
-        query = self._speller.respell(typed)
-        return (typed, matches, ruled_out) if query == typed else (query, *self._find(query))
+    def match(
+        self, query: Analysis, exclude: Collection[str]
+    ) -> tuple[Analysis, dict[str, list[Match]], set[str]]:
+        """The query without typos, each route's matches (best first), and the routes ruled out."""
+        found, ruled_out = self._find(query)
+        # Built-in routes seldom compete, so among them a trigger spares the search for typos.
+        settled = self._all_built_in and found and max(found).score >= WEIGHTS["trigger"]
+        if not settled and LATIN.search(query.text):
+            typed, query = query, self._speller.respell(query)
+            if query != typed:
+                found, ruled_out = self._find(query)
+        ruled_out.update(exclude)
+        matches: dict[str, list[Match]] = {}
+        for match in sorted(found, reverse=True):
+            if match.route not in ruled_out:
+                matches.setdefault(match.route, []).append(match)
+        return query, matches, ruled_out
 
-    @cached_property
+    @lazy
     def _speller(self) -> Speller:
         written = [text.lower() for route in self._routes for text in _written(route)]
         return Speller(vocabulary(written).union(written, self._learned_words))
 
-    def _find(self, query: Analysis) -> tuple[list[Evidence], set[str]]:
+    def _find(self, query: Analysis) -> tuple[list[Match], set[str]]:
         # Where no word has lost an ending, none has an inflection to lose.
         stems = query.stems if query.stems == query.words else list(map(uninflected, query.words))
         exact = self._phrases.find(stems)
@@ -150,27 +173,25 @@ class Keywords:
         hints = self._hints.get(name, ())
         return bool(hints) and any(search(query.text) for search in hints)
 
-    def _match_patterns(self, folded: str) -> list[Evidence]:
+    def _match_patterns(self, folded: str) -> list[Match]:
         return [
-            Evidence(
-                WEIGHTS["pattern"] * idf(len(names), self._size), "pattern", shown(found), name
-            )
+            Match(WEIGHTS["pattern"] * idf(len(names), self._size), "pattern", shown(found), name)
             for search, names in self._patterns
             if (found := search(folded)) and found[0]
             for name in names
         ]
 
-    def _match_exact(self, found: Phrase) -> list[Evidence]:
+    def _match_exact(self, found: Phrase) -> list[Match]:
         holders = self._holders.get(found, {})
         if len(holders) == 1:  # the usual case, with no rarity to work out
             [(name, (tier, text))] = holders.items()
-            return [Evidence(WEIGHTS[tier], tier, text, name)]
+            return [Match(WEIGHTS[tier], tier, text, name)]
         weights = sorted([WEIGHTS[tier] for tier, _ in holders.values()])
         matches = []
         for name, (tier, text) in holders.items():
             # A word in one route's description takes nothing from another route's trigger.
             rivals = len(weights) - bisect_left(weights, WEIGHTS[tier])
-            matches.append(Evidence(WEIGHTS[tier] * idf(rivals, self._size), tier, text, name))
+            matches.append(Match(WEIGHTS[tier] * idf(rivals, self._size), tier, text, name))
         return matches
 
     def _index_loose_triggers(self) -> dict[str, list[tuple[frozenset[str], Phrase]]]:
@@ -185,7 +206,7 @@ class Keywords:
                 index[min(sorted(needed), key=uses.__getitem__)].append((needed, stems))
         return index
 
-    def _match_partial(self, stems: Sequence[str], exact: list[Phrase]) -> Iterator[Evidence]:
+    def _match_partial(self, stems: Sequence[str], exact: list[Phrase]) -> Iterator[Match]:
         present = set(stems)
         for word in present & self._loose.keys():
             for needed, trigger in self._loose[word]:
@@ -193,18 +214,16 @@ class Keywords:
                     for match in self._match_exact(trigger):
                         if match.tier == "trigger":
                             score = match.score * WEIGHTS["partial"] / WEIGHTS["trigger"]
-                            yield Evidence(score, "partial", match.text, match.route)
+                            yield Match(score, "partial", match.text, match.route)
 
-    def _match_templates(self, stems: Sequence[str]) -> Iterator[Evidence]:
+    def _match_templates(self, stems: Sequence[str]) -> Iterator[Match]:
         present = {*pairwise(stems), *zip(stems)}
         counts = Counter(t for pair in present & self._by_pair.keys() for t in self._by_pair[pair])
         for template, count in counts.items():
             if 2 * count > len(_pairs(template)):
                 holders = self._templates[template]
                 score = WEIGHTS["template"] * idf(len(holders), self._size)
-                yield from (
-                    Evidence(score, "template", text, name) for name, text in holders.items()
-                )
+                yield from (Match(score, "template", text, name) for name, text in holders.items())
 
 
 def _written(route: Route) -> Iterator[str]:

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from operator import add
 
+from common.lazy import lazy
 from common.text import (
     PARTICLES,
     STOP_WORDS,
@@ -18,6 +19,8 @@ from common.text import (
     stem,
     words,
 )
+
+MAX_QUERY = 2_000  # characters
 
 _TOPIC = r"[^,.;:!?。\n吗呢么]{1,60}?"
 _CLAUSE_START = r"[,.;!?。\n]\ ?(?:(?:ok|okay|but|and|please)\ |请|先|咱们|我们|今天)*"
@@ -48,7 +51,14 @@ _RULED_OUT = f"(?x){_CLAUSE_START}(?:{'|'.join(_STEERING)})"
 _CUES = frozenset(words("no not don't dont never nevermind nothing forget skip stop enough 别不关"))
 
 
+def shorten(text: str) -> str:
+    """The text, or only its head and tail if it is over the limit."""
+    half = MAX_QUERY // 2
+    return text if len(text) <= MAX_QUERY else f"{text[:half]}\n{text[1 - half :]}"
+
+
 def without_ruled_out(query: Analysis) -> Analysis:
+    """The query without clauses that reject a topic, such as `no Python please`."""
     if _CUES.isdisjoint(query.words):
         return query
     rest, found = re.subn(_RULED_OUT, ",", f",{query.text}")
@@ -108,7 +118,7 @@ class Speller:
         near = [known for known in alike if -2 < len(known) - size < 2 and _one_slip(word, known)]
         return max(sorted(near), key=len) if near else None  # most slips drop a letter
 
-    @cached_property
+    @lazy
     def _by_ends(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for word in self._words:
@@ -138,8 +148,8 @@ def _may_close(first: str, second: str, text: str) -> bool:
     """`log in` may be one word, but `type of` and `for each` are not."""
     if f"{first}-{second}" in text:
         return first.isalpha()
-    telling = [len(word) > 1 and word not in STOP_WORDS for word in (first, second)]
-    return telling[0] and (telling[1] or second in PARTICLES)
+    is_content = [len(word) > 1 and word not in STOP_WORDS for word in (first, second)]
+    return is_content[0] and (is_content[1] or second in PARTICLES)
 
 
 def _is_english(word: str) -> bool:

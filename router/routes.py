@@ -1,10 +1,11 @@
 """What a routes file holds, and how it is read."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from common.config import Document, fold_key, load
 from common.errors import InputError
@@ -55,7 +56,7 @@ class Route:
     not_for_patterns: tuple[Pattern, ...] = ()
     corrections: tuple[str, ...] = ()  # examples that decide a close query, whatever else matches
     model_written: tuple[str, ...] = ()  # examples that `teach` had a model write
-    yields: bool = False  # gives way to a route that does not, where both fit
+    yields: bool = False  # marks a built-in route, which loses to any other where both fit
 
     def __post_init__(self) -> None:
         for key in ("triggers", "skills", "not_for"):
@@ -66,6 +67,36 @@ class Route:
     def is_general(self) -> bool:
         """General is the fallback, never a candidate."""
         return self.name.strip().casefold() == GENERAL
+
+
+class Kind(NamedTuple):
+    """The tuned numbers that differ between kinds of route."""
+
+    # For the classifier:
+    threshold: float  # the decision value that a route with one text must reach
+    rise: float  # added to that, times the log of the number of texts…
+    lowest: float  # …but kept between this
+    highest: float  # and this
+    topic: float  # the weight of the topic's score
+    cjk: float  # added to the threshold for a CJK query, where unrelated words share characters
+    # For meaning:
+    ridge: float = 0  # the weight of the regression
+    nearest: float = 0  # the weight of the cosine to the route's nearest text
+    meaning: float = 0  # the threshold
+    meaning_cjk: float = 0  # the same for a route in CJK, where unrelated texts lie closer
+
+
+# A route that `yields` is built-in. Beside such routes the others are custom, and else plain.
+# Documents are not worded as queries are, so they get a second SVM, with more weight on the topic.
+# fmt: off
+KINDS = {
+    #             threshold  rise  lowest    highest topic  cjk   ridge nearest meaning meaning_cjk
+    "plain":     Kind(-0.65, 0.10, -math.inf, -0.25, 0,     0,    1.9,  0.7,    1.55,   1.55),
+    "built-in":  Kind(-0.65, 0.10, -math.inf, -0.25, 0,     0,    2.9,  1.9,    2.65,   2.65),
+    "custom":    Kind(-1.00, 0.23, -0.65,     -0.05, 0.06,  0.15, 2.9,  1.9,    1.78,   1.90),
+    "documents": Kind(-1.26, 0.18, -0.70,      0.00, 0.20,  0),
+}
+# fmt: on
 
 
 @dataclass(frozen=True)

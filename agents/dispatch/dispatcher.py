@@ -144,7 +144,7 @@ class Dispatcher:
 
     def situation_of(self, query: Query, past: Sequence[Part]) -> Situation:
         text, forced = self._addressee(query)
-        decision = self.router.find(text)
+        decision, scores = self.router.evaluate(text)
         if decision.abstained and query.attachment:
             # By its name alone, any .txt would go to Code.
             attached = self.router.find(without_names(query.attachment))
@@ -161,7 +161,7 @@ class Dispatcher:
             intents=find_intents(text, self.router.find) if self.splits else (),
             last=last,
             last_is_private=bool(last and find_name(last.step.specialist, self.private)),
-            threads=() if forced else self._threads(query, decision, past),
+            threads=() if forced else self._threads(query, decision, scores, past),
             weights=fitted_weights(),
             has_attachment=bool(query.attachment),
             can_interrupt=self.pick is not None,
@@ -169,14 +169,18 @@ class Dispatcher:
         )
 
     def _threads(
-        self, query: Query, decision: Decision, past: Sequence[Part]
+        self,
+        query: Query,
+        decision: Decision,
+        all_scores: Callable[[], dict[str, float]],
+        past: Sequence[Part],
     ) -> tuple[tuple[Thread, Features], ...]:
         threads = [each for each in open_threads(past) if each.specialist in self.specialists]
         if query.attachment:  # "what is this?" then means the attachment, unless one was asked for
             threads = list(filter(awaits_answer, threads))
         if not threads or is_quick(query.text):
             return ()
-        scores, table = self.router.scores(query.text), self.router.table
+        scores, table = all_scores(), self.router.table
         return tuple((t, features(query.text, t, decision, scores, table)) for t in threads)
 
     def _addressee(self, query: Query) -> tuple[str, str | None]:

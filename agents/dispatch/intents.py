@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 
 from common.text import fold
@@ -39,9 +40,13 @@ def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[st
     """The requests with their decisions, if they clearly route apart. Otherwise nothing."""
     if len(query) > MAX_CHARS or _PASTED_CODE.search(query) or _DEPENDS_ON_STORY.search(query):
         return ()
+    clauses = _BOUNDARY.split(query)
+    if sum(_is_request(_tidy(clause)) for clause in clauses) < 2:
+        return ()
+    route = cache(route)
     groups: list[str] = []
     premise, current = "", None
-    for clause in _BOUNDARY.split(query):
+    for clause in clauses:
         # A statement sets the scene for the request after it, wherever it would route alone.
         if not _is_request(_tidy(clause)):
             premise += clause

@@ -10,7 +10,7 @@ from frontdesk.history.overlay import taught, without_examples
 from frontdesk.history.store import Correction, Entry
 from router.corrections import query_key
 from router.engine import Router
-from router.material import shorten
+from router.normalize import shorten
 from router.routes import GENERAL, Route, RouteTable
 from router.tuning.acceptance import run_trials
 from router.tuning.cases import Case

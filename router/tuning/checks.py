@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, Literal
 from common.config import Document, Keys, fold_key, load
 from common.errors import InputError
 from common.text import STOP_WORDS, fold, phrase
+from router.keywords import Phrase, PhraseIndex
 from router.patterns import Pattern, compile_pattern, runs_away
 from router.routes import Route, bind_table, split_list
 
@@ -37,8 +38,6 @@ def fatal(problems: str, source: str) -> list[Finding]:
 
 
 MAX_NAMED = 3  # other routes that one finding names
-
-Phrase = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -89,40 +88,22 @@ def lint_routes(routes: Sequence[Written]) -> list[Finding]:
     return sorted(dict.fromkeys(found), key=_file_and_line)
 
 
-class _Index:
-    """Phrases, filed by their first word so that those inside a text are found quickly."""
-
-    def __init__(self, phrases: Iterable[Phrase]) -> None:
-        self.phrases = set(phrases) - {()}
-        self.lengths: dict[str, set[int]] = defaultdict(set)
-        for stems in self.phrases:
-            self.lengths[stems[0]].add(len(stems))
-
-    def inside(self, stems: Phrase) -> list[Phrase]:
-        parts = (
-            stems[start : start + length]
-            for start, word in enumerate(stems)
-            for length in self.lengths.get(word, ())
-        )
-        return sorted(self.phrases.intersection(parts))
-
-
 def _overlaps(routes: Sequence[Written]) -> Iterator[Finding]:
     owners: dict[Phrase, dict[str, tuple[Written, str]]] = defaultdict(dict)
     for each in routes:
         for text in each.route.triggers:
             owners[phrase(text)].setdefault(each.route.name, (each, text))
     owners.pop((), None)
-    triggers = _Index(owners)
-    exclusions = {each.route.name: _Index(map(phrase, each.route.not_for)) for each in routes}
+    triggers = PhraseIndex(owners)
+    exclusions = {each.route.name: PhraseIndex(map(phrase, each.route.not_for)) for each in routes}
     for stems, holders in owners.items():
         each, text = list(holders.values())[-1]
         if len(holders) > 1:
             message = f"The trigger '{text}' is shared by {_names(holders)}. Keep it in one."
             yield each.finding("warning", "triggers", text, message)
-        for part in triggers.inside(stems):
+        for part in sorted(triggers.find(stems)):
             rivals = (name for name in owners[part] if name not in holders)
-            if rival := next((n for n in rivals if not exclusions[n].inside(stems)), None):
+            if rival := next((n for n in rivals if not exclusions[n].find(stems)), None):
                 message = (
                     f"The trigger '{text}' of {each.route.name} contains '{owners[part][rival][1]}'"
                     f", a trigger of {rival}, so both match. Add '{text}' to not_for of {rival}."
@@ -141,10 +122,10 @@ def _shared_examples(routes: Sequence[Written]) -> Iterator[Finding]:
 
 def _exclusions(each: Written) -> Iterator[Finding]:
     clauses = {phrase(text): text for text in each.route.not_for}
-    index = _Index(clauses)
+    index = PhraseIndex(clauses)
     for kind in ("trigger", "template", "example") if clauses else ():
         for text in getattr(each.route, f"{kind}s"):
-            for clause in index.inside(phrase(text))[:1]:
+            for clause in sorted(index.find(phrase(text)))[:1]:
                 message = (
                     f"not_for '{clauses[clause]}' rules out {each.route.name}'s own {kind} "
                     f"'{text}'. Make the exclusion longer, or remove the {kind}."

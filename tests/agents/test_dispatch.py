@@ -56,8 +56,12 @@ def test_the_dialogues(router):
     assert len(wrong) <= 0.08 * total, wrong
 
 
-def test_a_replay_routes_each_query_a_fixed_number_of_times(router, monkeypatch):
-    asked, find = [], router.find
-    monkeypatch.setattr(router, "find", lambda query: asked.append(query) or find(query))
-    turns = Dispatcher(router, NAMES).replay([HR, ("and for twins?", "The same.")] * 100)
+@pytest.mark.parametrize("split", [False, True])
+def test_a_turn_scores_its_query_once(router, monkeypatch, split):
+    asked, evaluate = [], router.evaluate
+    monkeypatch.setattr(
+        router, "evaluate", lambda query, **how: asked.append(query) or evaluate(query, **how)
+    )
+    exchanges = [HR, ("and for twins?", "The same.")] * 100
+    turns = Dispatcher(router, NAMES).replay(exchanges, split=split)
     assert len(asked) == len(turns) == 200

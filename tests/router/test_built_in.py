@@ -145,9 +145,10 @@ def test_every_pattern_has_a_name_and_examples_that_hold(built_in, built_in_rout
 def test_a_first_query_loads_no_table_that_it_does_not_need(built_in, built_in_routes, cache):
     script = f"""
 import sys
-from router import Router, spelling, text
+from common import text
+from router import Router, normalize
 Router({{"routes": {built_in_routes!a}}}, cache={str(cache)!a}).find("ask my boss 年假还剩几天")
-tables = text._simplified, spelling._british, spelling._american
+tables = text._simplified, normalize._british, normalize._american
 print("regex" in sys.modules, sum(table.cache_info().currsize for table in tables))
 """
     assert subprocess.check_output([sys.executable], input=script, text=True) == "False 0\n"

@@ -1,13 +1,13 @@
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from common.errors import InputError
-from router import Router, fitting
-from router import cache as cache_module
+from router import Router, training
 
 ROUTES = [
     {"name": "billing", "examples": ["I want a refund", "my invoice is wrong", "我要申请退款"]},
@@ -123,7 +123,7 @@ def test_an_unwritable_cache_is_no_error(tmp_path):
 
 
 def test_the_entries_used_longest_ago_are_pruned(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache_module, "KEPT", 2)
+    monkeypatch.setattr(training, "KEPT", 2)
     fits(cache=tmp_path)
     fits(ROUTES[:1], cache=tmp_path)
     for file in tmp_path.glob("*.weights"):
@@ -139,8 +139,25 @@ def test_of_many_that_start_together_one_fits(tmp_path):
         assert sum(pool.map(lambda _: fits(cache=tmp_path), range(4))) == 1
 
 
+def test_a_fit_does_not_wait_for_a_different_one(tmp_path):
+    fitting, finish = threading.Event(), threading.Event()
+
+    def stall(*step):
+        fitting.set()
+        finish.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        slow = pool.submit(router, cache=tmp_path, progress=stall)
+        try:
+            assert fitting.wait(60)
+            assert pool.submit(fits, ROUTES[:1], cache=tmp_path).result(60)
+            assert not slow.done()
+        finally:
+            finish.set()
+
+
 def test_too_many_weights_are_refused(monkeypatch):
-    monkeypatch.setattr(fitting, "MAX_WORK", 10)
+    monkeypatch.setattr(training, "MAX_WORK", 10)
     with pytest.raises(InputError, match="over the limit of 10"):
         router()
 

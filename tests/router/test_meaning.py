@@ -7,7 +7,7 @@ import pytest
 
 from common.errors import FrontdeskError
 from frontdesk import Frontdesk
-from router import Router, meaning, tuning
+from router import Router, semantic, tuning
 from router.tuning.cases import Case
 from tools.knowledge import Knowledge
 
@@ -108,7 +108,7 @@ def test_only_yielding_counter_examples_are_dropped_near_a_route():
 
 
 def test_a_large_table_is_sampled(monkeypatch):
-    monkeypatch.setattr(meaning, "MAX_TEXTS", 12)
+    monkeypatch.setattr(semantic, "MAX_TEXTS", 12)
     routes = [{"name": "billing", "examples": [f"refund {n}" for n in range(50)]}, ROUTES[1]]
     assert Router(routes, encoder=(encoder := Thesaurus())).find("lost package").hit
     assert len(encoder.calls[1]) == 12

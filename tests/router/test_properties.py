@@ -1,10 +1,14 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from common.text import analyse
 from router import Router
+from router.classifier import decision_values
+from router.packed import ONE
 
 WORDS = ["leave", "pay", "sum", "of", "python", "12", "+", "how many", "请假", "函", "数", "，"]
 phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join)
@@ -48,6 +52,13 @@ def test_the_order_of_routes_changes_nothing(routes, query):
 @given(query=queries, name=st.sampled_from(["math", "code", "hr"]))
 def test_an_excluded_route_is_never_ranked(built_in, query, name):
     assert name not in [each.name for each in built_in.find(query, exclude=[name]).ranked]
+
+
+@given(query=queries)
+def test_the_packed_scorer_equals_the_plain_one_but_for_rounding(built_in, query):
+    classifier, text = built_in._classifier, analyse(query)
+    packed = [value / ONE for value in classifier.decision_values(text)]
+    assert packed == pytest.approx(decision_values(classifier.model.weights, text), abs=0.005)
 
 
 def test_a_query_made_of_near_copies_of_one_word_stays_in_range(built_in):

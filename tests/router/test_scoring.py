@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from router import Router
-from router.material import MAX_QUERY
+from router.normalize import MAX_QUERY
 
 CRAWLER = {
     "name": "crawler",

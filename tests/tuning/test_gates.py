@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from common.errors import InputError
 from router.decision import Candidate
+from router.engine import decide
 from router.routes import Gates, Route, RouteTable
-from router.scoring import decide
 from router.tuning import calibrate, holdout
 from router.tuning.cases import Case
 
