@@ -42,8 +42,8 @@ TARGETS = {
 }
 FEATURES = list(fitted_weights())  # to add one, give it any weight in the file
 ROUNDS = 8
-STEPS = (0.5, 0.25, 0.1, 0.3, 0.05)  # it widens once more, to leave a shallow dip
-RESTRAINT = 0.1  # the cost of straying from the regression's weights, against overfitting
+STEPS = (0.5, 0.25, 0.1, 0.3, 0.05)  # it widens once more, to escape a local optimum
+PENALTY = 0.1  # the penalty for moving away from the regression's weights, against overfitting
 UNSCORED = "any"
 
 
@@ -144,7 +144,7 @@ def fit(sets, with_meaning=()):
         strayed = sum((weights[name] - start[name]) ** 2 for name in start)
         short = shortfalls(weights)
         lost = np.maximum(shortfalls(weights, with_meaning) - short, 0) if with_meaning else 0
-        return np.sum(np.logaddexp(0, 4 * short + 1) + 2 * lost) + RESTRAINT * strayed
+        return np.sum(np.logaddexp(0, 4 * short + 1) + 2 * lost) + PENALTY * strayed
 
     start, emphases = None, np.ones(len(sets))
     for _ in range(ROUNDS):
@@ -183,7 +183,7 @@ def read_sets(folder, desk):
 
     def made(name, table, turns):
         router = Router(table, cache=desk.cache, encoder=desk.encoder)
-        router.find, router.scores = cache(router.find), cache(router.scores)  # asked each round
+        router.evaluate = cache(router.evaluate)  # asked each round
         names = [GENERAL, *(route.name for route in table.candidates)]
         return DialogueSet(name, Dispatcher(router, names, splits=False), turns)
 

@@ -1,4 +1,4 @@
-"""The one analyser for routes, queries and documents."""
+"""Normalizes, tokenizes and stems text, in the same way for routes, queries and documents."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _WORD = re.compile(
     rf"[一-鿿]|{_NAME}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|'[a-z]+)*|\w(?<!_)|{_BREAK}"
 )
 _ASCII_WORD = re.compile(rf"{_NAME}|[a-z0-9]++(?:'[a-z]+)*+|{_BREAK}")  # the same, but quicker
-_ALPHABET = re.compile("[a-zß-ӿḀ-ῼ]")  # a letter of those whose words have stems
+_ALPHABET = re.compile("[a-zß-ӿḀ-ῼ]")  # a letter of a script that is stemmed
 _RARE = re.compile("[\u00ad-¾\u200b-\u200f\u2060-₉⅐-⅞①-⒛\ufeff]")  # what the next three look for
 _POWER = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")
 _NUMBER_SIGN = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞₀-₉①-⒛])|(?<=[¼-¾⅐-⅞①-⒛])(?=\d)")
@@ -55,7 +55,7 @@ def analyse(text: str) -> Analysis:
 
 
 def fold(text: str) -> str:
-    """The text with case, width and traditional characters folded. `2²` becomes `2^2`."""
+    """The text in lower case, normal width and simplified characters. `2²` becomes `2^2`."""
     if text.isascii():
         return text.lower()
     if _RARE.search(text):
@@ -92,7 +92,7 @@ def is_cjk(word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    """What a word shares with its relatives, by Snowball. Only ever compared, never shown."""
+    """The word's Snowball stem, which related words share. It is compared, never shown."""
     if len(word := _bare(word)) <= 3:
         return word
     found: str = _SNOWBALL.stemWord(word)
@@ -102,7 +102,7 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def uninflected(word: str) -> str:
-    """What a word shares with its plural and tenses alone: `severance` is not `several`."""
+    """The word without its plural or tense ending. `severance` and `several` stay apart."""
     if word.removeprefix(root := stem(word)) in ("", "s", "e", "ed", "ing"):  # most words
         return root
     word = _bare(word)
@@ -181,4 +181,4 @@ STOP_WORDS = frozenset(
         "your 的了吗呢吧啊是在和与或我你他她它们这那个把怎么什哪些该请就都也还没有"
     )
 )
-"""Stems that say nothing of a topic."""
+"""Stems of words so common that they say nothing about a topic."""

@@ -23,7 +23,7 @@ class Correction(NamedTuple):
 
 
 class Corrections:
-    """Indexed by word, so a query is compared only with those that share one."""
+    """Finds the correction closest to a query, by Jaccard similarity over an inverted index."""
 
     def __init__(self, routes: Iterable[Route]) -> None:
         self._all = sorted(
@@ -31,37 +31,37 @@ class Corrections:
             key=lambda each: (each.query, each.route.name),
         )
         self._exact = {query_key(each.query): number for number, each in enumerate(self._all)}
-        self._marks = [_marks(analyse(each.query)) for each in self._all]
-        self._holders: dict[str, list[int]] = defaultdict(list)
-        for number, marks in enumerate(self._marks):
-            for mark in marks:
-                self._holders[mark].append(number)
+        self._terms = [_terms(analyse(each.query)) for each in self._all]
+        self._index: dict[str, list[int]] = defaultdict(list)
+        for number, terms in enumerate(self._terms):
+            for term in terms:
+                self._index[term].append(number)
 
     def closest(self, query: Analysis, exclude: Collection[str]) -> Correction | None:
         if not self._all:
             return None
-        marks = _marks(query)
-        shared = Counter(number for mark in marks for number in self._holders.get(mark, ()))
-        likeness = {n: count / len(marks | self._marks[n]) for n, count in sorted(shared.items())}
+        terms = _terms(query)
+        shared = Counter(number for term in terms for number in self._index.get(term, ()))
+        jaccard = {n: count / len(terms | self._terms[n]) for n, count in sorted(shared.items())}
         if (same := self._exact.get(query_key(query.text))) is not None:
-            likeness[same] = math.inf
+            jaccard[same] = math.inf
         close = (
             number
-            for number, share in likeness.items()
+            for number, share in jaccard.items()
             if share > CLOSE and self._all[number].route.name not in exclude
         )
-        best = max(close, key=likeness.__getitem__, default=None)
+        best = max(close, key=jaccard.__getitem__, default=None)
         return None if best is None else self._all[best]
 
 
 def shared_words(query: Analysis, correction: Correction) -> list[str]:
-    """The query's own words, for the correction may hold more than whoever asks should see."""
-    marks = _marks(analyse(correction.query))
+    """The query's words that the correction has too. The rest may be another user's secret."""
+    terms = _terms(analyse(correction.query))
     pairs = zip(query.words, query.stems, strict=True)
-    return list(dict.fromkeys(word for word, stem in pairs if stem in marks))
+    return list(dict.fromkeys(word for word, stem in pairs if stem in terms))
 
 
-def _marks(query: Analysis) -> set[str]:
-    """The content words. CJK characters count alone too, for a small change breaks two pairs."""
+def _terms(query: Analysis) -> set[str]:
+    """The content words, and single CJK characters too, as one edit changes two pairs."""
     characters = {stem for stem in query.stems if is_cjk(stem)} - STOP_WORDS
     return content_words(query.stems) | characters

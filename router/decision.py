@@ -16,7 +16,7 @@ Tier = Literal[
     "meaning",
 ]
 LEARNED_TIERS: tuple[Tier, ...] = ("examples", "documents", "meaning")
-"""Any text gets some score in these, for they measure resemblance."""
+"""These measure similarity, so any text gets some score in them."""
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,12 @@ class Candidate:
     evidence: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "score": self.score,
-            "confidence": self.confidence,
-            "tier": self.tier,
-            "evidence": list(self.evidence),
-        }
+        return vars(self) | {"evidence": list(self.evidence)}
 
 
 @dataclass(frozen=True)
 class Decision:
-    """A hit or an abstention, with the best few candidates either way."""
+    """A chosen route (a hit) or none (an abstention), with the best few candidates either way."""
 
     abstained: bool
     hit: Candidate | None

@@ -1,4 +1,4 @@
-"""Finds the evidence that routes spell out: patterns, triggers, names, templates and the rest.
+"""Matches a query against routes' patterns, triggers, names, templates, skills and descriptions.
 
 Phrases are indexed by their words, so a query costs the same in a table of any size.
 """
@@ -63,11 +63,11 @@ def keyword_score(matches: Sequence[Match]) -> float:
     return best.score * (1 + _HEADROOM[best.tier] * (1 - best.score / total))
 
 
-def idf(holders: int, routes: int) -> float:
-    """BM25's idf, scaled so that what one route alone holds weighs 1."""
-    if holders <= 1:
+def idf(owners: int, routes: int) -> float:
+    """BM25's idf, scaled so that a keyword that only one route has weighs 1."""
+    if owners <= 1:
         return 1.0
-    return max(math.log((routes + 1) / (holders + 0.5)) / math.log((routes + 1) / 1.5), MIN_IDF)
+    return max(math.log((routes + 1) / (owners + 0.5)) / math.log((routes + 1) / 1.5), MIN_IDF)
 
 
 class PhraseIndex:
@@ -104,7 +104,7 @@ class Keywords:
         learned_words: Iterable[str] = (),
     ) -> None:
         self._size = len(routes)
-        self._holders: dict[Phrase, dict[str, tuple[Tier, str]]] = defaultdict(dict)
+        self._owners: dict[Phrase, dict[str, tuple[Tier, str]]] = defaultdict(dict)
         self._exclusions: dict[Phrase, list[str]] = defaultdict(list)
         self._templates: dict[Phrase, dict[str, str]] = defaultdict(dict)
         patterns: dict[str, dict[str, Pattern]] = defaultdict(dict)
@@ -112,7 +112,7 @@ class Keywords:
         self._all_built_in = all(route.yields for route in routes)
         for route in routes:
             for tier, text in _keywords(route, by_name=route.name not in common_names):
-                self._holders[phrase(text)].setdefault(route.name, (tier, text))
+                self._owners[phrase(text)].setdefault(route.name, (tier, text))
             for text in route.not_for:
                 self._exclusions[phrase(text)].append(route.name)
             for text in route.templates:
@@ -124,8 +124,8 @@ class Keywords:
         self._vetoes = [
             (veto.searcher(), route.name) for route in routes for veto in route.not_for_patterns
         ]
-        self._phrases = PhraseIndex([*self._holders, *self._exclusions])
-        self._loose = self._index_loose_triggers()
+        self._phrases = PhraseIndex([*self._owners, *self._exclusions])
+        self._partial = self._index_partial_triggers()
         self._by_pair: dict[Phrase, list[Phrase]] = defaultdict(list)
         for template in self._templates:
             for pair in _pairs(template):
@@ -155,7 +155,7 @@ class Keywords:
         return Speller(vocabulary(written).union(written, self._learned_words))
 
     def _find(self, query: Analysis) -> tuple[list[Match], set[str]]:
-        # Where no word has lost an ending, none has an inflection to lose.
+        # If stemming changed no word, no word is inflected.
         stems = query.stems if query.stems == query.words else list(map(uninflected, query.words))
         exact = self._phrases.find(stems)
         matches = self._match_patterns(query.text)
@@ -163,7 +163,7 @@ class Keywords:
         for found in exact:
             ruled_out.update(self._exclusions.get(found, ()))
             matches += self._match_exact(found)
-        if self._loose:
+        if self._partial:
             matches += self._match_partial(stems, exact)
         if self._templates:
             matches += self._match_templates(stems)
@@ -182,34 +182,34 @@ class Keywords:
         ]
 
     def _match_exact(self, found: Phrase) -> list[Match]:
-        holders = self._holders.get(found, {})
-        if len(holders) == 1:  # the usual case, with no rarity to work out
-            [(name, (tier, text))] = holders.items()
+        owners = self._owners.get(found, {})
+        if len(owners) == 1:  # the usual case, with no idf to compute
+            [(name, (tier, text))] = owners.items()
             return [Match(WEIGHTS[tier], tier, text, name)]
-        weights = sorted([WEIGHTS[tier] for tier, _ in holders.values()])
+        weights = sorted([WEIGHTS[tier] for tier, _ in owners.values()])
         matches = []
-        for name, (tier, text) in holders.items():
+        for name, (tier, text) in owners.items():
             # A word in one route's description takes nothing from another route's trigger.
             rivals = len(weights) - bisect_left(weights, WEIGHTS[tier])
             matches.append(Match(WEIGHTS[tier] * idf(rivals, self._size), tier, text, name))
         return matches
 
-    def _index_loose_triggers(self) -> dict[str, list[tuple[frozenset[str], Phrase]]]:
-        """The triggers that can match partly, each filed under its rarest word."""
-        uses = Counter(word for stems in self._holders for word in stems)
+    def _index_partial_triggers(self) -> dict[str, list[tuple[frozenset[str], Phrase]]]:
+        """The triggers that can match partly, each indexed by its rarest word."""
+        uses = Counter(word for stems in self._owners for word in stems)
         index = defaultdict(list)
-        for stems, holders in self._holders.items():
+        for stems, owners in self._owners.items():
             needed = frozenset(stems).difference(STOP_WORDS, BREAKS)
             if len(needed) < 2 or (len(needed) < 4 and any(map(is_cjk, needed))):
                 continue
-            if any(tier == "trigger" for tier, _ in holders.values()):
+            if any(tier == "trigger" for tier, _ in owners.values()):
                 index[min(sorted(needed), key=uses.__getitem__)].append((needed, stems))
         return index
 
     def _match_partial(self, stems: Sequence[str], exact: list[Phrase]) -> Iterator[Match]:
         present = set(stems)
-        for word in present & self._loose.keys():
-            for needed, trigger in self._loose[word]:
+        for word in present & self._partial.keys():
+            for needed, trigger in self._partial[word]:
                 if needed <= present and trigger not in exact and _near(needed, trigger, stems):
                     for match in self._match_exact(trigger):
                         if match.tier == "trigger":
@@ -221,9 +221,9 @@ class Keywords:
         counts = Counter(t for pair in present & self._by_pair.keys() for t in self._by_pair[pair])
         for template, count in counts.items():
             if 2 * count > len(_pairs(template)):
-                holders = self._templates[template]
-                score = WEIGHTS["template"] * idf(len(holders), self._size)
-                yield from (Match(score, "template", text, name) for name, text in holders.items())
+                owners = self._templates[template]
+                score = WEIGHTS["template"] * idf(len(owners), self._size)
+                yield from (Match(score, "template", text, name) for name, text in owners.items())
 
 
 def _written(route: Route) -> Iterator[str]:
@@ -232,9 +232,9 @@ def _written(route: Route) -> Iterator[str]:
 
 
 def _keywords(route: Route, *, by_name: bool) -> Iterator[tuple[Tier, str]]:
-    """The texts that count wherever they occur whole, strongest first."""
+    """The route's phrases with their tiers, strongest first. Each must occur whole."""
     yield from (("trigger", text) for text in route.triggers)
-    if by_name and not STOP_WORDS.issuperset(phrase(route.name)):  # as `it` is
+    if by_name and not STOP_WORDS.issuperset(phrase(route.name)):  # a route may be called `it`
         yield "name", route.name
     yield from (("skill", text) for text in route.skills)
     found = [

@@ -25,11 +25,11 @@ MAX_QUERY = 2_000  # characters
 _TOPIC = r"[^,.;:!?。\n吗呢么]{1,60}?"
 _CLAUSE_START = r"[,.;!?。\n]\ ?(?:(?:ok|okay|but|and|please)\ |请|先|咱们|我们|今天)*"
 _CLAUSE_END = r"(?=[,.;:!。\n]|\ (?:and|but|just|[-–—])\ |$)"
-_THEN_A_WISH = r"""(?=[,.;!。]\ ?(?:
+_THEN_A_REQUEST = r"""(?=[,.;!。]\ ?(?:
     (?:i\ )?(?:just\ |only\ )?(?:want|need|mean|would\ like|tell|give|write|explain|recommend)
     | i'd\ like | 我?只?[要想] | 请 | 帮我 | 给我 | 推荐 | 写 | 讲 ))"""
 
-_STEERING = [
+_REJECTIONS = [
     rf"no\ {_TOPIC},?\ (?:please|thanks)(?=[,.;!]|\ i\ |\ just|$)",
     rf"""(?: (?<=please\ )no\s | never\ ?mind | forget\ about | enough\ (?:about|of|with)
         | (?:don'?t|do\ not|let's\ not|stop|i\ don'?t\ want\ to)
@@ -43,11 +43,11 @@ _STEERING = [
     rf"不[提聊谈说]{_TOPIC}了{_CLAUSE_END} | 这?[跟和与]{_TOPIC}(?:无关|没有?关系?){_CLAUSE_END}",
     # These may state a fact too, so they count only before what is wanted instead.
     rf"""(?: (?:not|forget|skip|(?:i\ )?(?:don'?t|do\ not)\ (?:want|need|use|write|give))\s
-        | 我?(?:不要|不用|不想|不需要|别用|别写) ) {_TOPIC}{_THEN_A_WISH}""",
-    rf"no\ {_TOPIC}{_THEN_A_WISH}(?=.\ (?:i\ )?(?:just|only))",
+        | 我?(?:不要|不用|不想|不需要|别用|别写) ) {_TOPIC}{_THEN_A_REQUEST}""",
+    rf"no\ {_TOPIC}{_THEN_A_REQUEST}(?=.\ (?:i\ )?(?:just|only))",
 ]
-_RULED_OUT = f"(?x){_CLAUSE_START}(?:{'|'.join(_STEERING)})"
-# Each form has one of these words. Most queries have none, and never wait for the compiler.
+_RULED_OUT = f"(?x){_CLAUSE_START}(?:{'|'.join(_REJECTIONS)})"
+# Each form has one of these words. Most queries have none, and skip compiling the regex.
 _CUES = frozenset(words("no not don't dont never nevermind nothing forget skip stop enough 别不关"))
 
 
@@ -65,7 +65,7 @@ def without_ruled_out(query: Analysis) -> Analysis:
     return analyse(rest.lstrip(",.;!。 ")) if found else query
 
 
-MIN_TYPO = 5  # letters; a shorter word is one slip away from too many others
+MIN_TYPO = 5  # letters; a shorter word is one edit away from too many others
 MIN_REPLACED = 6  # letters of a word in which one may be wrong, not just extra, missing or moved
 
 LATIN = re.compile("[A-Za-z][A-Za-z-]")
@@ -80,7 +80,7 @@ def vocabulary(texts: Iterable[str]) -> set[str]:
 
 
 class Speller:
-    """Knows a `vocabulary`. Any other entry of two words counts as an open compound too."""
+    """Corrects typos towards the `known` words. An entry of two words is an open compound."""
 
     def __init__(self, known: Iterable[str]) -> None:
         self._words = set(known)
@@ -89,7 +89,7 @@ class Speller:
         self.correct = lru_cache(20_000)(self._correct)
 
     def respell(self, query: Analysis) -> Analysis:
-        """The query without typos. If a compound has another spelling, it is said again in that."""
+        """The query without typos. If a compound has another spelling, that version is appended."""
         text, typed, stems = query
         if typos := {w for w in typed if w not in self._words and self.correct(w) != w}:
             text = re.sub("[a-z]+", lambda w: self.correct(w[0]) if w[0] in typos else w[0], text)
@@ -101,7 +101,7 @@ class Speller:
         return Analysis(text, typed, stems)
 
     def _correct(self, word: str) -> str:
-        """The known word that is one slip away, unless this one is known or is English itself."""
+        """The known word that is one edit away, unless this one is known or is English itself."""
         if word in self._words or not word.isascii():
             return word
         if not word.isalpha():  # python3 is python, where nothing tells the versions apart
@@ -115,8 +115,10 @@ class Speller:
             return None
         start, end = _ends(word)
         alike = self._by_ends.get(start, []) + self._by_ends.get(end, [])
-        near = [known for known in alike if -2 < len(known) - size < 2 and _one_slip(word, known)]
-        return max(sorted(near), key=len) if near else None  # most slips drop a letter
+        near = [
+            known for known in alike if -2 < len(known) - size < 2 and _one_edit_apart(word, known)
+        ]
+        return max(sorted(near), key=len) if near else None  # most typos drop a letter
 
     @lazy
     def _by_ends(self) -> dict[str, list[str]]:
@@ -170,11 +172,11 @@ def _american() -> bytes:
 
 
 def _ends(word: str) -> tuple[str, str]:
-    """One slip after the first letter leaves at least one of these as it was."""
+    """Two index keys for a word. One edit after its first letter leaves one of them unchanged."""
     return word[:3], f"{word[0]}…{word[-2:]}"
 
 
-def _one_slip(typed: str, known: str) -> bool:
+def _one_edit_apart(typed: str, known: str) -> bool:
     """Whether one letter is extra, missing, wrong, or swapped with the next."""
     if len(set(typed).symmetric_difference(known)) > 2:  # a quick way out for most
         return False

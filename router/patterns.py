@@ -1,4 +1,4 @@
-"""Regular expressions, as routes use them."""
+"""Regular expressions in routes. One that could "run away" (backtrack for ever) is timed."""
 
 import math
 import re
@@ -13,8 +13,8 @@ from common.text import simplify
 MAX_PATTERN = 2_000  # characters
 MAX_SHOWN = 60  # characters of a match
 TIME_LIMIT = 0.1  # seconds for a pattern that can run away; past it, the pattern does not match
-MAX_WAYS = 20_000  # to try at one place in a query; a pattern with more can run away
-MAX_ROUNDS = 50_000  # that nested counts such as (a{99}){99} demand: `regex` writes each one out
+MAX_WAYS = 20_000  # of matching at one position; a pattern with more can run away
+MAX_ROUNDS = 50_000  # repetitions in nested counts such as (a{99}){99}: `regex` expands them all
 
 Search = Callable[[str], re.Match[str] | None]
 
@@ -63,7 +63,7 @@ class Pattern:
 
 @lru_cache(maxsize=1_000)  # each is compiled when it is checked, and again for use
 def compile_pattern(expression: str) -> re.Pattern[str]:
-    """Ready for folded text: any letter case, width or form of Chinese will do."""
+    """The pattern for searching folded text, whatever case, width or script it was written in."""
     if not expression.isascii():
         expression = _FULL_WIDTH.sub(_narrow, expression)
         # The ends of a range such as [一-龜] stay as they are.
@@ -94,7 +94,7 @@ def runs_away(expression: str) -> bool:
     words = dict.fromkeys(["a", "1", " ", "a1", *re.findall(r"\w+|[,.;-]", expression)[:16]])
     try:
         for word in words:
-            search(f"{(word * 400)[:400]}\0{expression}")  # what it needs comes, but too late
+            search(f"{(word * 400)[:400]}\0{expression}")  # a near match, which forces backtracking
     except TimeoutError:
         return True
     return False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from common.config import Document, fold_key, load
+from common.config import Document, Keys, fold_key, load
 from common.errors import InputError
 from common.schema import between, bind
 from router.decision import Candidate
@@ -145,8 +145,8 @@ def bind_table(document: Document) -> RouteTable:
         document = Document({"routes": document.data}, document.source, lines)
     table = bind(RouteTable, document)
     first: dict[str, str] = {}
-    for index, route in zip(_positions(document), table.routes, strict=True):
-        name, where = route.name.strip().casefold(), document.where("routes", index, "name")
+    for keys, route in zip(route_keys(document), table.routes, strict=True):
+        name, where = route.name.strip().casefold(), document.where(*keys, "name")
         if name in first:
             raise InputError(
                 f"{where}: Duplicate route name '{route.name}', also at {first[name]}. "
@@ -156,9 +156,11 @@ def bind_table(document: Document) -> RouteTable:
     return table
 
 
-def _positions(document: Document) -> list[int]:
-    """Where each route stands in the document's list, which may have empty rows."""
-    rows = next(value for key, value in document.data.items() if fold_key(key) == "routes")
+def route_keys(document: Document) -> list[Keys]:
+    """The keys that lead to each route, in a file that may be a bare list or have empty rows."""
+    rows = document.data
+    if top := ("routes",) if isinstance(rows, Mapping) else ():
+        rows = next(value for key, value in rows.items() if fold_key(key) == "routes")
     if isinstance(rows, Mapping):
-        return [0]
-    return [index for index, row in enumerate(rows) if row is not None]
+        return [top]
+    return [(*top, index) for index, row in enumerate(rows) if row is not None]

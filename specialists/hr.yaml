@@ -131,7 +131,7 @@ not_for: [
   取保候审, 判几年, 判多久, 判多少, 量刑, 缓刑, 盗窃罪, 诈骗罪, 酒驾, 醉驾, 肇事逃逸, 加盟费,
 ]
 
-# A program or a query about staff is Code's.
+# A program or an SQL query about staff goes to Code.
 not_for_patterns:
   - name: a program or a query about staff
     regex: '```|sql (?:query|statement|语句)|database (?:to|for|schema|table)|write an? (?:\w{1,12} )?(?:function|program|query)\b'
@@ -399,7 +399,7 @@ examples:
   - is there a reward for a referral
   - how do I enroll in the dental or vision plan
 
-  # Said plainly. Each names something of working life, or it would teach mere turns of phrase
+  # Casual wording. Each names a workplace subject, or the classifier would learn only the style
   - could you tell me how much I am paid
   - what wage do I make a month
   - remind me when I was last paid

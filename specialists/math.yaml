@@ -192,7 +192,7 @@ not_for: [
   维权, 私了, 能赔, 该赔, 月息,
 ]
 
-# Code is Code's, whatever it computes.
+# Pasted code goes to Code, whatever it computes.
 not_for_patterns:
   - name: pasted code
     regex: '```|printf?\(|console\.log|def \w{1,40}\(|; ?i\+\+|int [a-z]{1,9} ?='

@@ -6,19 +6,10 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from agents import prompts
 from agents.context import without_names
-from agents.dispatch.follow_up import (
-    Features,
-    Thread,
-    awaits_answer,
-    features,
-    fitted_weights,
-    is_quick,
-    open_threads,
-)
+from agents.dispatch import follow_up
 from agents.dispatch.intents import find_intents
 from agents.dispatch.rules import AskPerson, Policy, Situation, decide, whitelist
 from agents.dispatch.understanding import Interpreter
@@ -33,42 +24,39 @@ from router.routes import GENERAL
 
 MAX_CACHED_TURNS = 10_000  # about 5 MB
 
-_Kept = tuple[slice, str, Rule, tuple[tuple[str, float], ...]]  # the last: the routes' scores
+_CachedStep = tuple[slice, str, Rule, tuple[tuple[str, float], ...]]  # ends with the scores
 
 
 class ReplayCache:
-    """Who had a turn, by a digest of all that led to it. It holds none of the words."""
+    """Which specialist answered a turn, by a hash of the chat so far. It stores no chat text."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[bytes, list[_Kept]] = OrderedDict()
+        self._kept: OrderedDict[bytes, list[_CachedStep]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def steps(self, digest: bytes, text: str, plan: Callable[[], list[Step]]) -> list[Step]:
-        """What `plan` gives for the query `text`, as far as later turns depend on it."""
+    def steps(self, digest: bytes, query: Query, plan: Callable[[Query], list[Step]]) -> list[Step]:
+        """The steps for the query, reduced to what later turns need. A miss calls `plan`."""
         with self._lock:
             kept = self._kept.pop(digest, None)
-        kept = kept or [_without_words(step, text) for step in plan()]
+        kept = kept or [_to_cache(step, query.text) for step in plan(query)]
         with self._lock:
             self._kept[digest] = kept
             if len(self._kept) > MAX_CACHED_TURNS:
                 self._kept.popitem(last=False)
-        return [_restored(each, text) for each in kept]
+        return [_from_cache(each, query.text) for each in kept]
 
 
-def _without_words(step: Step, text: str) -> _Kept:
+def _to_cache(step: Step, text: str) -> _CachedStep:
     scores = tuple((each.name, each.score) for each in step.decision.ranked)
-    return _place(step.query, text), step.specialist, step.rule, scores
+    start = text.find(step.query)
+    place = slice(start, start + len(step.query)) if start >= 0 else slice(None)
+    return place, step.specialist, step.rule, scores
 
 
-def _restored(kept: _Kept, text: str) -> Step:
+def _from_cache(kept: _CachedStep, text: str) -> Step:
     place, specialist, rule, scores = kept
     ranked = tuple(Candidate(name, score, 0, "examples", ()) for name, score in scores)
     return Step(text[place], specialist, rule, "", Decision(True, None, ranked, "an earlier turn"))
-
-
-def _place(clause: str, text: str) -> slice:
-    start = text.find(clause)
-    return slice(start, start + len(clause)) if start >= 0 else slice(None)
 
 
 Pick = Callable[[Sequence[str]], str]
@@ -79,6 +67,8 @@ _MENTION = re.compile(r"\s*[@＠]([a-z][a-z0-9_-]*+|\w++)(?:[\s:：,，]+|$|(?=[
 
 @dataclass(frozen=True)
 class Dispatcher:
+    """Decides which specialist answers a query, from the router's decision and the chat."""
+
     router: Router
     specialists: Collection[str]
     policy: Policy = Policy()
@@ -105,24 +95,23 @@ class Dispatcher:
         split: bool = False,
         cache: ReplayCache | None = None,
     ) -> list[Turn]:
-        """The turns that a chat of these queries and replies would hold. Nobody is asked.
+        """The turns of a chat with these queries and replies, without asking a person or a model.
 
-        With `split`, a query is divided as in a live chat. The reply cannot be, so each part has
-        all of it, unless that would show it what a private specialist said.
+        With `split`, a query is divided as in a live chat. A reply cannot be divided, so each part
+        gets all of it, unless that would reveal a private specialist's answer.
         """
-        unaided = replace(self, pick=None, interpreter=None, splits=split)
+        rules_only = replace(self, pick=None, interpreter=None, splits=split)
         turns: list[Turn] = []
         past: list[Part] = []
         so_far = hashlib.sha256()
 
         def plan(query: Query) -> list[Step]:
-            return Relay(unaided.plan(query, past)).finish()
+            return Relay(rules_only.plan(query, past)).finish()
 
         for asked, reply in exchanges:
             query = Query(asked) if isinstance(asked, str) else asked
             so_far.update(ascii((query.text, query.attachment, query.to)).encode())
-            anew = partial(plan, query)
-            steps = cache.steps(so_far.digest(), query.text, anew) if cache else anew()
+            steps = cache.steps(so_far.digest(), query, plan) if cache else plan(query)
             so_far.update(ascii(reply).encode())
             for step in steps:
                 seen = all(self.may_see(step.specialist, other) for other in steps)
@@ -144,44 +133,39 @@ class Dispatcher:
 
     def situation_of(self, query: Query, past: Sequence[Part]) -> Situation:
         text, forced = self._addressee(query)
-        decision, scores = self.router.evaluate(text)
+        decision, all_scores = self.router.evaluate(text)
         if decision.abstained and query.attachment:
-            # By its name alone, any .txt would go to Code.
+            # File names are left out, or any .txt would go to Code.
             attached = self.router.find(without_names(query.attachment))
             if attached.hit:
                 decision = replace(attached, reason=f"in the attachment: {attached.reason}")
-        last = past[-1] if past else None
+        last, table = past[-1] if past else None, self.router.table
+        threads = [] if forced else self._threads(query, past)
+        scores = all_scores() if threads else {}
+        with_features = ((t, follow_up.features(text, t, decision, scores, table)) for t in threads)
         return Situation(
             text,
             decision,
             self.router.gates,
             self.policy,
-            costs={route.name: route.cost for route in self.router.table.routes},
+            costs={route.name: route.cost for route in table.routes},
             forced=forced,
             intents=find_intents(text, self.router.find) if self.splits else (),
             last=last,
             last_is_private=bool(last and find_name(last.step.specialist, self.private)),
-            threads=() if forced else self._threads(query, decision, scores, past),
-            weights=fitted_weights(),
+            threads=tuple(with_features),
+            weights=follow_up.fitted_weights(),
             has_attachment=bool(query.attachment),
             can_interrupt=self.pick is not None,
             min_confidence=self.interpreter.min_confidence if self.interpreter else None,
         )
 
-    def _threads(
-        self,
-        query: Query,
-        decision: Decision,
-        all_scores: Callable[[], dict[str, float]],
-        past: Sequence[Part],
-    ) -> tuple[tuple[Thread, Features], ...]:
-        threads = [each for each in open_threads(past) if each.specialist in self.specialists]
+    def _threads(self, query: Query, past: Sequence[Part]) -> list[follow_up.Thread]:
+        """The threads that the query could be a follow-up to."""
+        threads = [t for t in follow_up.open_threads(past) if t.specialist in self.specialists]
         if query.attachment:  # "what is this?" then means the attachment, unless one was asked for
-            threads = list(filter(awaits_answer, threads))
-        if not threads or is_quick(query.text):
-            return ()
-        scores, table = all_scores(), self.router.table
-        return tuple((t, features(query.text, t, decision, scores, table)) for t in threads)
+            threads = list(filter(follow_up.awaits_answer, threads))
+        return [] if threads and follow_up.is_calculation(query.text) else threads
 
     def _addressee(self, query: Query) -> tuple[str, str | None]:
         """The text to answer, and the name that the user chose by `@name` or otherwise."""

@@ -22,40 +22,13 @@ from tools.math import plain_expression
 from tools.units import is_conversion
 
 LOOK_BACK = 8  # exchanges; nothing older counts, so a turn costs the same in a chat of any length
-KEPT = 3  # of a thread's own exchanges
-
-
-@dataclass(frozen=True)
-class Thread:
-    specialist: str
-    exchanges: tuple[Part, ...]  # its last few, the newest last
-    interlude: int = 0  # how many exchanges others have had since
-    interrupted: bool = False  # one of those was more than an aside
-
-
-def open_threads(past: Sequence[Part]) -> list[Thread]:
-    """The newest first. A thread outlasts asides and one other question, but not a second."""
-    recent = past[-LOOK_BACK:]
-    threads: dict[str, Thread] = {}
-    questions = 0
-    for since, part in enumerate(reversed(recent)):
-        if (name := part.step.specialist) not in threads:
-            own = tuple(each for each in recent if each.step.specialist == name)
-            threads[name] = Thread(name, own[-KEPT:], since, interrupted=questions > 0)
-        questions += not (part.step.rule == "recall" or is_quick(part.step.query))
-        if questions > 1:
-            break
-    return list(threads.values())
-
-
-def is_quick(query: str) -> bool:
-    """Whether a tool answers it whole, whatever was said before: `512*8`, `5 miles in km`."""
-    return bool(plain_expression(query)) or is_conversion(query) or is_date_question(query)
-
-
+MAX_EXCHANGES = 3  # that a thread remembers
+MAX_CHARS = 2_000  # of a text, beyond which its words are not compared
+MAX_EXAMPLES = 1_000  # of a route
+COMMON = 3  # a word that so many routes use says nothing about the subject
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-FAIR_SCORE = 15  # the default score gate, and the unit in which scores are weighed
-SHORT = 150  # characters; a longer query has room for what its pronouns stand for
+SCORE_UNIT = 15  # the default score gate, and the unit in which scores are weighed
+SHORT = 150  # characters; a longer query probably contains what its pronouns refer to
 SHOWN = 5  # features, by `/why`
 
 Features = Mapping[str, float]
@@ -79,34 +52,64 @@ _ASKS_THE_USER = re.compile(r"\?|\bplease\b|请(?!假)")
 _ANYTHING_ELSE = re.compile(r"(any|some)thing else|(other|more|further) questions|还有(什么|其|别)")
 
 
+@dataclass(frozen=True)
+class Thread:
+    """A specialist's recent exchanges, which a new query may continue."""
+
+    specialist: str
+    exchanges: tuple[Part, ...]  # its last few, the newest last
+    interlude: int = 0  # how many exchanges others have had since
+    interrupted: bool = False  # one of those was more than a calculation or a recall
+
+
+def open_threads(past: Sequence[Part]) -> list[Thread]:
+    """The threads that a query may continue, newest first. Two other questions close a thread."""
+    recent = past[-LOOK_BACK:]
+    threads: dict[str, Thread] = {}
+    questions = 0
+    for since, part in enumerate(reversed(recent)):
+        if (name := part.step.specialist) not in threads:
+            own = tuple(each for each in recent if each.step.specialist == name)
+            threads[name] = Thread(name, own[-MAX_EXCHANGES:], since, interrupted=questions > 0)
+        questions += not (part.step.rule == "recall" or is_calculation(part.step.query))
+        if questions > 1:
+            break
+    return list(threads.values())
+
+
+def is_calculation(query: str) -> bool:
+    """Whether a tool can answer it without any context: `512*8`, `5 miles in km`."""
+    return bool(plain_expression(query)) or is_conversion(query) or is_date_question(query)
+
+
 def features(
     query: str, thread: Thread, decision: Decision, scores: Mapping[str, float], table: RouteTable
 ) -> dict[str, float]:
-    """What speaks for and against the query carrying on this thread."""
+    """The feature values for whether the query continues this thread."""
     name, text = thread.specialist, fold(query[:MAX_CHARS]).strip()
     own = scores.get(name, 0)
     rival = max((score for other, score in scores.items() if other != name), default=0)
-    words = compare(query, thread, table)
+    shared, new, of_others = _count_words(query, thread, table)
 
     rest = text[link.end() :] if (link := _LINK.match(text)) else text
     is_request = bool(_REQUEST.search(rest)) and not _PRONOUN.search(text)
     is_question = bool(_QUESTION.search(rest) or _REQUEST.search(rest))
-    has_field = name != GENERAL  # no subject is outside General's
-    asked = has_field and awaits_answer(thread)
+    is_specialist = name != GENERAL  # General takes any subject
+    asked = is_specialist and awaits_answer(thread)
     closed = bool(_ANYTHING_ELSE.search(_ending(thread)))
     return {
         "open_thread": 1,
-        "interrupted": thread.interrupted and not words.shared,
-        "sure_thread": 1 if asked else _sureness(thread),
-        "own_score": min(own / FAIR_SCORE, 2),
-        "rival_score": min(max(rival / FAIR_SCORE - 1, 0), 2),
+        "interrupted": thread.interrupted and not shared,
+        "sure_thread": 1 if asked else _certainty(thread),
+        "own_score": min(own / SCORE_UNIT, 2),
+        "rival_score": min(max(rival / SCORE_UNIT - 1, 0), 2),
         "no_hit": decision.abstained,
-        # Without examples for General, no hit does not mean that the query is like one of those.
-        "nowhere_else": has_field and decision.abstained and not table.counter_examples,
-        "shared_words": math.log1p(words.shared),
-        "new_words": 0 if asked and not is_question else math.log1p(words.new),
-        "others_words": math.log1p(words.of_others) if has_field else 0,
-        "new_request": math.log1p(words.new) if has_field and is_request else 0,
+        # Without examples for General, an abstention is no sign that the query is for General.
+        "nowhere_else": is_specialist and decision.abstained and not table.counter_examples,
+        "shared_words": math.log1p(shared),
+        "new_words": 0 if asked and not is_question else math.log1p(new),
+        "others_words": math.log1p(of_others) if is_specialist else 0,
+        "new_request": math.log1p(new) if is_specialist and is_request else 0,
         "answers_question": (asked and not is_request) - closed,
         "points_back": points_back(text),
         "small_talk": not asked and bool((_YOU if is_question else _THANKS).search(text)),
@@ -118,10 +121,12 @@ def weigh(found: Features, weights: Features) -> float:
 
 
 def explain(thread: Thread, found: Features, weights: Features) -> str:
-    """The sum, and the features that weighed most."""
-    pulls = {name: value * weights.get(name, 0) for name, value in found.items()}
-    heaviest = sorted(filter(pulls.get, pulls), key=lambda name: -abs(pulls[name]))[:SHOWN]
-    listed = ", ".join(f"{name} {pulls[name]:+.1f}" for name in heaviest)
+    """A line for `/why`: the weighted sum, and the features that contribute most."""
+    contributions = {name: value * weights.get(name, 0) for name, value in found.items()}
+    heaviest = sorted(
+        filter(contributions.get, contributions), key=lambda name: -abs(contributions[name])
+    )[:SHOWN]
+    listed = ", ".join(f"{name} {contributions[name]:+.1f}" for name in heaviest)
     return f"staying with {thread.specialist} weighs {weigh(found, weights):+.1f}: {listed}"
 
 
@@ -132,12 +137,13 @@ def fitted_weights() -> Features:
 
 
 def points_back(query: str) -> bool:
+    """Whether the query has a pronoun, starts with a conjunction, or asks for an edit."""
     text = fold(query[:MAX_CHARS])
     return bool(_PRONOUN.search(text) or _LINK.match(text) or _EDIT.search(text))
 
 
-def needs_the_last(query: str) -> bool:
-    """Whether it points back so plainly that its specialist may be shown another's turn."""
+def needs_last_turn(query: str) -> bool:
+    """Whether the query clearly refers to the last turn, so that its specialist must see that."""
     return len(query) <= SHORT and points_back(_RELATIVE.sub("", fold(query)))
 
 
@@ -151,69 +157,56 @@ def _ending(thread: Thread) -> str:
     return "" if thread.interlude else fold(thread.exchanges[-1].answer.text[-150:])
 
 
-def _sureness(thread: Thread) -> float:
-    """From 0 to 1: whether the thread's last two queries were plainly for its specialist."""
+def _certainty(thread: Thread) -> float:
+    """From 0 to 1: how clearly the thread's last two queries belonged to its specialist."""
     steps = [part.step for part in thread.exchanges[-2:]]
     if any(step.rule in ("forced", "picked") for step in steps):
         return 1
     ranked = [candidate for step in steps for candidate in step.decision.ranked]
-    if thread.specialist == GENERAL:  # which is plain when no other came near
-        return 1 - min(max((c.score for c in ranked), default=0) / (2 * FAIR_SCORE), 1)
+    if thread.specialist == GENERAL:  # that is clear when every route scored low
+        return 1 - min(max((c.score for c in ranked), default=0) / (2 * SCORE_UNIT), 1)
     own = (c.score for c in ranked if c.name == thread.specialist)
-    return min(max(own, default=0) / (2 * FAIR_SCORE), 1)
+    return min(max(own, default=0) / (2 * SCORE_UNIT), 1)
 
 
-MAX_CHARS = 2_000  # of a text, beyond which its words are not compared
-MAX_EXAMPLES = 1_000  # of a route
-EVERYDAY = 3  # a word that so many routes use names no subject
-
-
-@dataclass(frozen=True)
-class Words:
-    """How many of a query's words are of each kind."""
-
-    shared: int  # the thread has used them
-    new: float  # neither the thread nor its specialist's route has
-    of_others: int  # new, and used by just one other route
-
-
-def compare(query: str, thread: Thread, table: RouteTable) -> Words:
-    users = _users_of_words(table)
-    words = {word for word in _words(query) if len(users.get(word, ())) < EVERYDAY}
+def _count_words(query: str, thread: Thread, table: RouteTable) -> tuple[int, float, int]:
+    """How many of the query's words the thread has used, are new, and point to another route."""
+    routes = _routes_by_word(table)
+    words = {word for word in _words(query) if len(routes.get(word, ())) < COMMON}
     said = (text for part in thread.exchanges for text in (part.step.query, part.answer.text))
-    unsaid = words.difference(*map(_words, said))
-    shared = sum(len(word) > 1 for word in words - unsaid)  # a lone character may be chance
-    new = [word for word in unsaid if thread.specialist not in users.get(word, ())]
-    of_others = sum(len(word) > 1 and len(users.get(word, ())) == 1 for word in new)
-    return Words(shared, sum(map(_size, new)), of_others)
+    unused = words.difference(*map(_words, said))
+    shared = sum(len(word) > 1 for word in words - unused)  # a lone character may be chance
+    new = [word for word in unused if thread.specialist not in routes.get(word, ())]
+    of_others = sum(len(word) > 1 and len(routes.get(word, ())) == 1 for word in new)
+    return shared, sum(map(_word_length, new)), of_others
 
 
 @lru_cache(maxsize=64)
 def _words(text: str) -> frozenset[str]:
-    """Words and numbers, less those of grammar. Of Chinese, characters and their pairs."""
-    return frozenset(filter(_may_name_a_subject, tokens(text[:MAX_CHARS])))
+    """WordCounts and numbers, without stop words. Of Chinese, characters and their pairs."""
+    return frozenset(filter(_is_content_word, tokens(text[:MAX_CHARS])))
 
 
 @lru_cache(maxsize=8)
-def _users_of_words(table: RouteTable) -> Mapping[str, set[str]]:
+def _routes_by_word(table: RouteTable) -> Mapping[str, set[str]]:
     """For each word, the routes whose description, triggers or examples use it."""
     texts = [(GENERAL, table.counter_examples[:MAX_EXAMPLES])] + [
         (route.name, (route.description, *route.triggers, *route.examples[:MAX_EXAMPLES]))
         for route in table.candidates
     ]
-    users = defaultdict(set)
+    routes = defaultdict(set)
     for name, own in texts:
         for word in set(tokens("\n".join(own))):
-            users[word].add(name)
-    return dict(users)
+            routes[word].add(name)
+    return dict(routes)
 
 
-def _may_name_a_subject(word: str) -> bool:
+def _is_content_word(word: str) -> bool:
     if is_cjk(word[0]):
         return STOP_WORDS.isdisjoint(word)
     return word not in STOP_WORDS and len(word) > (1 if word[0].isdigit() else 2)
 
 
-def _size(word: str) -> float:
-    """Two Chinese characters make a word. Their pair adds nothing, and nor does a number."""
+def _word_length(word: str) -> float:
+    """How many words a token counts as: a Chinese character 0.5, their pair or a number 0."""
     return 0.5 if is_cjk(word) else float(word[0].isalpha() and not is_cjk(word[0]))

@@ -11,7 +11,7 @@ from tools.math import plain_expression
 
 MAX_INTENTS = 3
 MAX_CHARS = 400  # anything longer is one task with its details
-CLEAR_SCORE = 30  # what a route's name is worth
+CLEAR_SCORE = 30  # the points for naming a route
 
 _ASKING = (
     r"what|what's|how|when|where|who|why|can|could|do|does|is|are|am|will|should|please"
@@ -37,7 +37,7 @@ _DEPENDS_ON_STORY = re.compile(r"\b(?:he|she|they|his|her|their)\b|他|她", re.
 
 
 def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[str, Decision], ...]:
-    """The requests with their decisions, if they clearly route apart. Otherwise nothing."""
+    """The requests with their decisions, if they clearly go to different routes. Else empty."""
     if len(query) > MAX_CHARS or _PASTED_CODE.search(query) or _DEPENDS_ON_STORY.search(query):
         return ()
     clauses = _BOUNDARY.split(query)
@@ -47,7 +47,7 @@ def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[st
     groups: list[str] = []
     premise, current = "", None
     for clause in clauses:
-        # A statement sets the scene for the request after it, wherever it would route alone.
+        # A statement is context for the next request, whatever route it would get alone.
         if not _is_request(_tidy(clause)):
             premise += clause
             continue
@@ -67,7 +67,7 @@ def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[st
 
 
 def _clear_hit(decision: Decision) -> Candidate | None:
-    """A scrap of a sentence may resemble some route's examples, so resemblance must be strong."""
+    """The hit, if it scores high: a short clause can resemble a route's examples by chance."""
     hit = decision.hit
     return hit if hit and hit.score >= CLEAR_SCORE else None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
-from agents.dispatch.follow_up import Features, Thread, explain, needs_the_last, weigh
+from agents.dispatch.follow_up import Features, Thread, explain, needs_last_turn, weigh
 from agents.dispatch.understanding import Understanding
 from agents.recall import asks_about_the_chat
 from agents.turns import Part, Rule, Step
@@ -34,14 +34,14 @@ class Situation:
     policy: Policy = Policy()
     costs: Mapping[str, float] = field(default_factory=dict)
     forced: str | None = None
-    intents: tuple[tuple[str, Decision], ...] = ()  # the clauses, if they route apart
+    intents: tuple[tuple[str, Decision], ...] = ()  # the clauses, if they go to different routes
     last: Part | None = None
     last_is_private: bool = False
-    threads: tuple[tuple[Thread, Features], ...] = ()  # that the query may carry on
+    threads: tuple[tuple[Thread, Features], ...] = ()  # that the query may continue
     weights: Features = field(default_factory=dict)
     has_attachment: bool = False
     can_interrupt: bool = False
-    min_confidence: float | None = None  # that a model must have; None: none is consulted
+    min_confidence: float | None = None  # of the understanding model; None if there is none
     understanding: Understanding | None = None
 
     def send(self, specialist: str, rule: Rule, reason: str) -> Step:
@@ -80,7 +80,7 @@ def forced(s: Situation) -> Verdict | None:
     if s.forced is None:
         return None
     step = s.send(s.forced, "forced", "you chose it")
-    return [_with_last(s, step) if needs_the_last(s.query) and not s.has_attachment else step]
+    return [_with_last(s, step) if needs_last_turn(s.query) and not s.has_attachment else step]
 
 
 def several_intents(s: Situation) -> Verdict | None:
@@ -117,8 +117,8 @@ def hit(s: Situation) -> Verdict | None:
         return None
     step = s.send(s.decision.hit.name, "hit", s.decision.reason)
     own = next((thread for thread, _ in s.threads if thread.specialist == step.specialist), None)
-    # Another's answer to a real question is passed on only to a query that refers to it.
-    if own and (not own.interrupted or needs_the_last(s.query)):
+    # Another specialist's answer to a question is passed on only if the query refers to it.
+    if own and (not own.interrupted or needs_last_turn(s.query)):
         step = replace(step, hand_over=own.interlude)
     return [step]
 
@@ -128,7 +128,7 @@ def ambiguous(s: Situation) -> Verdict | None:
         return None
     leader, second = s.rivals[:2]
     names = tuple(rival.name for rival in s.rivals)
-    uncertainty = second.score / leader.score if leader.score else 1.0  # 1 in a dead heat
+    uncertainty = second.score / leader.score if leader.score else 1.0  # 1 in a tie
     cost = max(s.costs.get(name, ORDINARY_COST) for name in names)
     if s.can_interrupt and cost * uncertainty > s.policy.interrupt_cost:
         return AskPerson((*names, GENERAL))
@@ -185,7 +185,7 @@ def whitelist(step: Step, specialists: Collection[str]) -> Step:
 
 
 def _with_last(s: Situation, step: Step) -> Step:
-    """The step, with the last exchange if another specialist had that and may share it."""
+    """The step, set to hand over the last exchange if another, non-private specialist had it."""
     if not s.last or s.last_is_private or find_name(step.specialist, [s.last.step.specialist]):
         return step
     reason = f"{step.reason}; it is handed the last exchange, with {s.last.step.specialist}"

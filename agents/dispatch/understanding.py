@@ -1,4 +1,4 @@
-"""A model's description of a query that the router gave up on. Rules decide what follows."""
+"""A model's description of a query on which the router abstained. The rules decide from it."""
 
 import hashlib
 import json
@@ -61,7 +61,7 @@ class Understanding:
 
 
 class Interpreter:
-    """Asks the model once for each query, and gives the same description ever after."""
+    """Asks the model once for each query, and stores the description for next time."""
 
     def __init__(
         self, model: Model, routes: RouteTable, store: Path, min_confidence: float
@@ -74,7 +74,7 @@ class Interpreter:
     def describe(self, query: str) -> tuple[Understanding, Usage]:
         stated = [{k: v for k, v in vars(route).items() if v} for route in self._routes.candidates]
         asked = [query, self._model.identity, stated]
-        # A pattern counts as its expression, so that naming one keeps what is stored.
+        # Only a pattern's regex is hashed, so giving it a name keeps the stored descriptions.
         key = hashlib.sha256(json.dumps(asked, default=attrgetter("regex")).encode()).hexdigest()
         with self._database.read() as connection:
             row = connection.execute("SELECT * FROM understood WHERE key = ?", [key]).fetchone()

@@ -17,7 +17,7 @@ from router.tuning.checks import Finding
 
 @dataclass(frozen=True)
 class Trial:
-    """A case, and what the router made of it."""
+    """A case, and the router's decision on it."""
 
     case: Case
     decision: Decision
@@ -45,7 +45,7 @@ class Trial:
 
 
 def run_trials(router: Router, cases: Iterable[Case]) -> list[Trial]:
-    """Each case's route is respelt as the table has it, so that names can be compared."""
+    """A trial for each case. Its route's name is spelt as in the table, so that the two compare."""
     routes = router.table.candidates
     names: dict[str, str | None] = {"abstain": None}
     names |= {fold(route.name).strip(): route.name for route in routes}
@@ -62,8 +62,8 @@ def run_trials(router: Router, cases: Iterable[Case]) -> list[Trial]:
     return trials
 
 
-def doubts(table: RouteTable, trials: Sequence[Trial]) -> tuple[Finding, ...]:
-    """Cases that flatter the router because it learnt them, or that contradict each other."""
+def case_warnings(table: RouteTable, trials: Sequence[Trial]) -> tuple[Finding, ...]:
+    """Warnings for cases that are also training examples, or that contradict each other."""
     examples = {
         phrase(text): route.name
         for route in table.routes
@@ -82,14 +82,14 @@ def doubts(table: RouteTable, trials: Sequence[Trial]) -> tuple[Finding, ...]:
     return tuple(found)
 
 
-def allowance(rate: float, total: int) -> int:
-    """How many cases a rate stands for."""
+def allowed_count(rate: float, total: int) -> int:
+    """How many of `total` cases a rate allows, rounded down."""
     if not 0 <= rate <= 1:
         raise InputError(f"The rate {rate:g} is out of range. Use 0 to 1, such as 0.02 for 2%.")
     return int(round(rate * total, 9))  # 0.29 * 100 is a little under 29
 
 
-THIN = {"score": 2.0, "confidence": 0.05}
+FRAGILE = {"score": 2.0, "confidence": 0.05}
 """A case nearer than this to a gate may change sides after a small edit to the routes."""
 
 
@@ -162,13 +162,13 @@ def holdout(router: Router, cases: Iterable[Case], *, tolerance: float = 0.0) ->
     confused = Counter((trial.case.route, trial.got) for trial in failures)
     return Acceptance(
         total=len(trials),
-        allowed_failures=allowance(tolerance, len(trials)),
+        allowed_failures=allowed_count(tolerance, len(trials)),
         gates=router.gates,
         routes=_scores(trials, [*(route.name for route in router.table.candidates), None]),
         confusions=tuple(Confusion(*pair, count) for pair, count in confused.most_common()),
         failures=failures,
         margins=_margins(trials, router.gates),
-        warnings=doubts(router.table, trials),
+        warnings=case_warnings(router.table, trials),
     )
 
 
@@ -192,15 +192,15 @@ def _margins(trials: Sequence[Trial], gates: Gates) -> tuple[Margin, ...]:
     for trial in trials:
         if not (trial.leader and trial.is_right):
             continue
-        above = {gate: getattr(trial.leader, gate) - getattr(gates, gate) for gate in THIN}
+        above = {gate: getattr(trial.leader, gate) - getattr(gates, gate) for gate in FRAGILE}
         if not trial.got:
-            # One gate is enough to stop a case, so only the one that holds it firmest counts.
-            firmest = min(above, key=lambda gate: above[gate] / THIN[gate])
+            # One gate is enough to stop a case, so only the one that it fails by most counts.
+            firmest = min(above, key=lambda gate: above[gate] / FRAGILE[gate])
             above = {firmest: above[firmest]}
         side = "answering" if trial.got else "abstaining"
         for gate, distance in above.items():
             size = round(abs(distance), 4)
-            margins.append(Margin(side, gate, size, size < THIN[gate], trial.case.query))
+            margins.append(Margin(side, gate, size, size < FRAGILE[gate], trial.case.query))
     margins.sort(key=lambda each: each.margin, reverse=True)
     nearest = {(each.side, each.gate): each for each in margins}
     return tuple(nearest[key] for key in sorted(nearest, reverse=True))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from common.errors import InputError
 from router.engine import Router
 from router.routes import Gates
-from router.tuning.acceptance import Trial, allowance, doubts, run_trials
+from router.tuning.acceptance import Trial, allowed_count, case_warnings, run_trials
 from router.tuning.cases import Case
 from router.tuning.checks import Finding
 
@@ -40,8 +40,8 @@ class Calibration:
     total: int
     routable: int  # the cases that have a route: coverage is the share of these that reach it
     allowed_wrong: int
-    trade_off: tuple[Outcome, ...]  # each gain in coverage, at its lowest price in wrong routes
-    obstacles: tuple[Trial, ...]  # the wrong leaders that are hardest for the gates to stop
+    trade_off: tuple[Outcome, ...]  # each gain in coverage, with the fewest wrong routes for it
+    obstacles: tuple[Trial, ...]  # the cases whose wrong best route scores highest
     warnings: tuple[Finding, ...]
 
     def to_dict(self) -> dict[str, Any]:
@@ -62,20 +62,20 @@ class Calibration:
 
 
 def calibrate(router: Router, cases: Iterable[Case], *, max_wrong: float = 0.0) -> Calibration:
-    """The best gates for these cases. `max_wrong` is the share of them that may go astray."""
+    """The best gates for these cases. `max_wrong` is the share of them that may be misrouted."""
     trials = run_trials(router, cases)
     routable = sum(trial.case.route is not None for trial in trials)
     if not routable:
         raise InputError(
             "Every case abstains, so there is nothing to cover. Add some with a route."
         )
-    allowed = allowance(max_wrong, len(trials))
+    allowed = allowed_count(max_wrong, len(trials))
     grid = _grid(trials)
     trade_off = _trade_off(grid.values())
     best = max((each for each in trade_off if each.wrong <= allowed), default=Outcome(0, 0))
     gates = _middle({cell for cell in grid if grid[cell] == best}) if best.right else None
     hits = [trial.is_right for trial in trials if trial.got]
-    warnings = doubts(router.table, trials)
+    warnings = case_warnings(router.table, trials)
     if routable == len(trials):
         advice = "No case abstains, so the gates may come out too low. Add some with route: null."
         warnings += (Finding("warning", trials[0].case.where, advice),)
@@ -94,7 +94,7 @@ def calibrate(router: Router, cases: Iterable[Case], *, max_wrong: float = 0.0) 
 
 
 def _grid(trials: Sequence[Trial]) -> dict[Cell, Outcome]:
-    """The outcome of every setting. The gates never change a leader, so one run is enough."""
+    """The outcome of every setting. Gates never change the ranking, so one run is enough."""
     leaders = [(trial.leader, trial.case.route) for trial in trials if trial.leader]
     steps = 1 + max((math.floor(leader.score / SCORE_STEP) for leader, _ in leaders), default=0)
     right = [[0] * (len(CONFIDENCES) + 1) for _ in range(steps + 1)]
@@ -121,7 +121,7 @@ def _trade_off(outcomes: Iterable[Outcome]) -> tuple[Outcome, ...]:
 
 
 def _middle(region: set[Cell]) -> Gates:
-    """Peel the region from the outside in, and take the centre of its last layer."""
+    """The gates farthest from the region's edge, found by removing its border again and again."""
     # At a confidence of a half or less, even a tie between two routes would pass.
     region = {(s, c) for s, c in region if CONFIDENCES[c] > 0.5} or region
     while inner := {

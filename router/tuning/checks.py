@@ -13,7 +13,7 @@ from common.errors import InputError
 from common.text import STOP_WORDS, fold, phrase
 from router.keywords import Phrase, PhraseIndex
 from router.patterns import Pattern, compile_pattern, runs_away
-from router.routes import Route, bind_table, split_list
+from router.routes import Route, bind_table, route_keys, split_list
 
 Severity = Literal["fatal", "error", "warning"]
 
@@ -68,7 +68,7 @@ def lint(routes: Path | str | Mapping[str, Any]) -> list[Finding]:
         return fatal(str(error), "routes" if isinstance(routes, Mapping) else str(Path(routes)))
     if not table.candidates:
         return [Finding("warning", document.where("routes"), "No route can win. Add one.")]
-    places = zip(table.routes, _places(document), strict=True)
+    places = zip(table.routes, route_keys(document), strict=True)
     return lint_routes([Written(route, ((document, keys),)) for route, keys in places])
 
 
@@ -76,7 +76,7 @@ def lint_routes(routes: Sequence[Written]) -> list[Finding]:
     """The findings for routes that compete with each other, in one file or in several."""
     candidates = [each for each in routes if not each.route.is_general]
     found: list[Finding] = []
-    for yields in (False, True):  # between the two kinds, an overlap is settled already
+    for yields in (False, True):  # a user's route may overlap a built-in one: it wins
         found += _overlaps([each for each in candidates if each.route.yields == yields])
         found += _shared_examples([each for each in routes if each.route.yields == yields])
     for each in candidates:
@@ -169,15 +169,6 @@ def _faults(pattern: Pattern) -> Iterator[tuple[Severity, str]]:
     for text in pattern.rejects:
         if found := search(fold(text)):
             yield "error", f"must reject '{text}', but matches '{found[0]}'. Narrow it."
-
-
-def _places(document: Document) -> list[Keys]:
-    """The keys of each route in a file that may be a bare list, and may have empty rows."""
-    top: Keys = ("routes",) if isinstance(document.data, Mapping) else ()
-    rows = _child(document.data, "routes") if top else document.data
-    if isinstance(rows, Mapping):
-        return [top]
-    return [(*top, index) for index, row in enumerate(rows) if row is not None]
 
 
 def _child(data: Any, key: str | int) -> Any:
