@@ -106,7 +106,7 @@ class _Regression:
         return scores
 
     def _cosines(self, vectors: Vectors, others: Vectors) -> Vectors:
-        return (vectors @ others - self._floor) / (1 - self._floor)
+        return ((vectors @ others - self._floor) / (1 - self._floor)).astype("float32", copy=False)
 
 
 def _threshold(route: RouteTexts, texts: int) -> float:
