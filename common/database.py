@@ -59,9 +59,10 @@ class Database:
 
         Only for data that can be computed again. `damage` are the errors of decoding a bad value.
         """
+        failures = (StoreError, sqlite3.Error, OSError, *damage)
         try:
             yield
-        except (StoreError, sqlite3.Error, OSError, *damage):
+        except failures:
             self.delete()
 
     def delete(self) -> None:

@@ -72,7 +72,7 @@ class WordScores:
 
     def coverage(self, passage: int) -> float:
         """The share of the question's term weight that the passage matches, from 0 to 1."""
-        return sum(self.weighted[term] for term in self.matched(passage)) / (self.max_score or 1)
+        return sum(self.weights[term] for term in self.matched(passage)) / (self.max_score or 1)
 
     def matched(self, passage: int) -> list[str]:
         return [
