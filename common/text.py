@@ -155,6 +155,11 @@ def open_compounds(folded: str) -> Iterator[tuple[str, str]]:
             yield stem(first) if inflected else first, second
 
 
+def valid_unicode(text: str) -> str:
+    """The text with surrogate pairs joined and lone ones replaced, so that it can be encoded."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
 def package_file(package: str, name: str) -> Path:
     """A data file of a library, found without the cost of importing it."""
     spec = find_spec(package)

@@ -13,7 +13,7 @@ from common.names import unknown
 from common.schema import bind
 from common.text import phrase
 from frontdesk.settings import RouteFile, Settings
-from router.routes import Route
+from router.routes import Route, RouteTable
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -25,12 +25,12 @@ BUILT_IN = Path(__file__).parent.parent / "specialists"
 
 @dataclass
 class Catalog:
-    """Keyed by name in lower case. A later file comes later in its list."""
+    """Every definition of a specialist, by its name in lower case, in the order of loading."""
 
     routes: dict[str, Route] = field(default_factory=dict)
-    places: dict[str, list[tuple[Document, Keys]]] = field(default_factory=dict)  # of each route
+    places: dict[str, list[tuple[Document, Keys]]] = field(default_factory=dict)  # in the files
     modules: dict[str, list[Path]] = field(default_factory=dict)
-    given: dict[str, type] = field(default_factory=dict)  # by a program, under the name it chose
+    given: dict[str, type] = field(default_factory=dict)  # classes that a program passed in
     described: set[str] = field(default_factory=set)  # in the settings, with no class
     problems: list[str] = field(default_factory=list)
 
@@ -84,13 +84,13 @@ class Catalog:
     def _add(self, file: RouteFile, document: Document, keys: Keys) -> None:
         key, route = file.name.casefold(), _route_in(file)
         if key in self.routes and not file.replace:
-            self.routes[key] = extend(self.routes[key], route)
+            self.routes[key] = _extend(self.routes[key], route)
             self.places[key].append((document, keys))
         else:
             self.routes[key], self.places[key] = route, [(document, keys)]
 
     def routes_in_force(self) -> list[Route]:
-        """A trigger that a user or a package wrote is theirs: built-in routes give it up."""
+        """All routes, where a built-in one loses any trigger that a user's or package's has too."""
         added = [route for route in self.routes.values() if not self._is_built_in(route)]
         if not (claimed := {phrase(text) for route in added for text in route.triggers}):
             return list(self.routes.values())
@@ -123,8 +123,17 @@ def discover(own_folder: Path) -> Catalog:
     return catalog
 
 
-def extend(route: Route, extra: Route) -> Route:
-    """Lists are joined. A description or a cost that `extra` states takes the old one's place."""
+def merge_routes(table: RouteTable, extras: Iterable[Route]) -> RouteTable:
+    """The table with each extra added to the route of its name, or else as a new route."""
+    routes = {route.name.casefold(): route for route in table.routes}
+    for extra in extras:
+        key = extra.name.casefold()
+        routes[key] = _extend(routes.get(key, Route(extra.name)), extra)
+    return replace(table, routes=tuple(routes.values()))
+
+
+def _extend(route: Route, extra: Route) -> Route:
+    """Both routes as one. Lists are joined; any other value that `extra` sets wins."""
     merged: dict[str, Any] = {}
     for item in fields(Route)[1:]:
         old, new = getattr(route, item.name), getattr(extra, item.name)

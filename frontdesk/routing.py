@@ -1,6 +1,6 @@
 """Puts the route table together, and builds the router on it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from common.callbacks import Encoder, Progress, Warn
 from common.errors import InputError
 from common.lazy import lazy
-from frontdesk.catalog import Catalog, extend
+from frontdesk.catalog import Catalog, merge_routes
 from frontdesk.history.overlay import Overlay, taught, without_examples
 from frontdesk.settings import Settings
 from router import Router
@@ -39,14 +39,14 @@ class Routing:
     warn: Warn
 
     def __post_init__(self) -> None:
-        self._warn_once = cache(self.warn)  # however many routers are tried out
+        self._warn_once = cache(self.warn)  # however many routers are built
 
     @lazy
     def router(self) -> Router:
         return self.router_for(self.table)
 
     def router_for(self, table: RouteTable, progress: Progress | None = None) -> Router:
-        """A router for today's table, or for one that is only tried out."""
+        """A router for a table: the one in use, or a changed one whose effect is previewed."""
         # A workflow has side effects, so its description alone must not start it.
         workflows = {route.name for route in self._workflow_routes}
         routes = (replace(r, description="") if r.name in workflows else r for r in table.routes)
@@ -74,10 +74,18 @@ class Routing:
         return self.table_with(learned)
 
     def table_with(self, learned: RouteTable) -> RouteTable:
-        """The routes of specialists and workflows, with what was learned laid over them."""
+        """The routes of specialists and workflows, with the learned examples as corrections."""
         routes = *self.catalog.routes_in_force(), *self._workflow_routes
-        own = RouteTable(routes, self.settings.gates)
-        return _with_learned(own, learned, self.catalog.specialists)
+        table = RouteTable(routes, self.settings.gates)
+        if held := taught(learned):
+            table = without_examples(table, held)
+        known = self.catalog.specialists | {route.name.casefold() for route in routes}
+        extras = (
+            replace(extra, examples=(), corrections=extra.corrections + extra.examples)
+            for extra in (*learned.routes, Route(GENERAL, examples=learned.abstain))
+            if extra.name.casefold() in known
+        )
+        return merge_routes(table, extras)
 
     def meaning_tip(self, settings_file: Path) -> str:
         """A suggestion to turn `meaning` on, if it is off and a route has few examples."""
@@ -120,15 +128,3 @@ class _Folder:
 
     def passages(self) -> Sequence[Quotable]:
         return self._knowledge(self._path).passages()
-
-
-def _with_learned(table: RouteTable, overlay: RouteTable, routeless: Collection[str]) -> RouteTable:
-    """`routeless` names specialists that may have no route yet. Other new names are left out."""
-    if held := taught(overlay):
-        table = without_examples(table, held)
-    routes = {route.name.casefold(): route for route in table.routes}
-    for extra in (*overlay.routes, Route(GENERAL, examples=overlay.abstain)):
-        if (key := extra.name.casefold()) in routes or key in routeless:
-            corrected = replace(extra, examples=(), corrections=extra.corrections + extra.examples)
-            routes[key] = extend(routes.get(key, Route(extra.name)), corrected)
-    return replace(table, routes=tuple(routes.values()))

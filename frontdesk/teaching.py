@@ -39,7 +39,7 @@ _SCHEMA = {
 def write_examples(
     model: Model, route: Route, passages: Sequence[str], progress: Progress
 ) -> list[str]:
-    """New queries, from passages spread over the documents, or from the description's subjects."""
+    """New example queries, about passages from all over the documents or else the description."""
     spread = passages[:: max(len(passages) // REQUESTS, 1)]
     sources = islice(cycle(spread or split_list(route.description or route.name)), REQUESTS)
     known = {query_key(text) for text in (*route.examples, *route.model_written)}
@@ -63,7 +63,7 @@ def write_examples(
 
 
 def _prompt(route: Route, source: str, style: tuple[str, str]) -> str:
-    """In the source's language, which a small model follows better than an instruction."""
+    """A prompt in the source's language: a small model copies that better than it obeys."""
     samples = "".join(f"\n- {example}" for example in route.examples[:5])
     return in_language_of(
         source,

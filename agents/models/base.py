@@ -105,16 +105,6 @@ class Model(Protocol):
         ...
 
 
-class ManagedModel(Model, Protocol):
-    """A model that holds a connection or a server of its own."""
-
-    def check(self) -> str:
-        """Say in a line that the model can be used, or raise `ModelError`. Generates nothing."""
-        ...
-
-    def close(self) -> None: ...
-
-
 class Limited:
     """A model whose replies stop at `max_tokens`."""
 

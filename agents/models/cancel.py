@@ -14,7 +14,7 @@ import httpx2
 
 
 class CancelToken:
-    """The model calls that are made for one caller, who may leave at any time."""
+    """Lets any thread cancel the model calls that are made for one caller."""
 
     def __init__(self) -> None:
         self.cancelled = False
@@ -26,10 +26,10 @@ class CancelToken:
         with self._lock:
             self.cancelled = True
             for connection in self._reading:
-                _shut(connection)
+                _shut_down(connection)
 
     def read(self, connection: socket.socket, read: Callable[[], bytes]) -> bytes:
-        # A connection belongs to the token only for this long: next, the pool may lend it on.
+        # The socket is tracked only during a read: afterwards the pool may give it to another.
         with self._lock:
             self._reading.append(connection)
         try:
@@ -39,15 +39,15 @@ class CancelToken:
                 self._reading.remove(connection)
 
 
-CANCEL_TOKEN: ContextVar[CancelToken | None] = ContextVar("token", default=None)
-"""Set it, and every model call in this context goes over that token."""
+CANCEL_TOKEN: ContextVar[CancelToken | None] = ContextVar("cancel_token", default=None)
+"""Set it, and that token can cancel every model call in this context."""
 
 _DEADLINE: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
 @contextmanager
 def within(seconds: float) -> Iterator[None]:
-    """Limit all reads together. httpx times each alone, so a byte now and then would do."""
+    """One deadline for all reads. httpx times each read alone, so a trickle never times out."""
     before = _DEADLINE.set(time.monotonic() + seconds)
     try:
         yield
@@ -56,14 +56,14 @@ def within(seconds: float) -> Iterator[None]:
 
 
 def make_cancellable(request: httpx2.Request) -> None:
-    """A hook for a client's requests."""
+    """An httpx request hook that puts the request under `CANCEL_TOKEN` and `within`."""
     if (token := CANCEL_TOKEN.get()) and token.cancelled:
         raise httpx2.ConnectError("the caller has left")
-    request.extensions["trace"] = _tap
+    request.extensions["trace"] = _wrap_reads
 
 
-def _tap(event: str, details: dict[str, Any]) -> None:
-    """httpx shows a connection only as it is made, so that is when its reads are diverted."""
+def _wrap_reads(event: str, details: dict[str, Any]) -> None:
+    """Wrap the reads of a new connection. httpx exposes one only as it is made."""
     if event.endswith((".connect_tcp.complete", ".start_tls.complete")):
         stream = details["return_value"]
         stream.read = partial(_read, stream.get_extra_info("socket"), stream.read)
@@ -76,14 +76,14 @@ def _read(connection: socket.socket, read: Callable[..., bytes], *args: Any, **m
     return token.read(connection, partial(read, *args, **more))
 
 
-def _shut(connection: socket.socket) -> None:
+def _shut_down(connection: socket.socket) -> None:
     """Closing a socket does not end a connection that another thread is reading. This does."""
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)
 
 
 class ClosingTransport(httpx2.HTTPTransport):
-    """Its connections all end when it is closed."""
+    """A transport whose `close` also ends the connections that other threads are reading."""
 
     def __init__(self) -> None:
         super().__init__(trust_env=False)
@@ -94,18 +94,18 @@ class ClosingTransport(httpx2.HTTPTransport):
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         if self._closed:
             raise httpx2.ConnectError("it has been stopped")
-        request.extensions["trace"] = self._note
+        request.extensions["trace"] = self._track
         return super().handle_request(request)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             for connection in self._sockets:
-                _shut(connection)
+                _shut_down(connection)
         super().close()
 
-    def _note(self, event: str, details: dict[str, Any]) -> None:
-        _tap(event, details)
+    def _track(self, event: str, details: dict[str, Any]) -> None:
+        _wrap_reads(event, details)
         if event == "connection.connect_tcp.complete":
             with self._lock:
                 self._sockets = [old for old in self._sockets if old.fileno() != -1]

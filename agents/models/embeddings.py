@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -17,14 +16,11 @@ from agents.models.errors import Endpoint
 from agents.models.local import weights
 from agents.models.local.server import LlamaServer, has_extra
 from agents.models.local.weights import reporting
-from agents.models.service import connect
+from agents.models.service import Connection
 from agents.models.settings import Service
 from common.callbacks import Progress, Vectors
 from common.database import Database
 from common.errors import FrontdeskError, InputError, missing_extra
-
-if TYPE_CHECKING:
-    from openai import OpenAI
 
 # MiniLM was trained on texts of this length. Most other encoders take 512.
 EMBEDDED_TOKENS = 128
@@ -32,18 +28,104 @@ FILE_TOKENS = 512
 # A service's limit is in tokens that cannot be counted here, so a refused text is halved.
 SHORTEST_CUT = 100
 
+BATCH = 32
+MAX_TEXT_CHARS = 8000
+MAX_CACHE_BYTES = 500_000_000
+RECENT_QUERIES = 1024
+# After a failure, queries in this time fail at once rather than each wait for the network.
+PAUSE_SECONDS = 30.0
 
-class Source(Protocol):
-    identity: str
-    """It changes when the same text would get other numbers."""
+_MIGRATIONS = [["CREATE TABLE vectors (key BLOB UNIQUE NOT NULL, vector BLOB NOT NULL)"]]
 
-    def embed(self, texts: Sequence[str]) -> list[list[float]]: ...
 
-    def to_download(self) -> str:
-        """What the first use will fetch, if anything."""
-        ...
+class CachedEncoder:
+    """An `Encoder` that asks its source only for texts it has not seen. Threads may share one."""
 
-    def close(self) -> None: ...
+    def __init__(
+        self,
+        source: "LocalSource | ServiceSource",
+        folder: Path,
+        progress: Progress | None,
+        keep_queries: bool,
+    ) -> None:
+        self.identity = source.identity  # changes when the same text would get another vector
+        self._source = source
+        self._database = Database(folder / f"vectors-{_key(self.identity).hex()}.db", _MIGRATIONS)
+        self._progress = progress
+        self._failure, self._paused_until = "", 0.0
+        self._query = lru_cache(RECENT_QUERIES)(lambda text: self._encode([text], keep_queries))
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        return self._query(texts[0]).copy() if len(texts) == 1 else self._encode(texts, keep=True)
+
+    def cached(self, texts: Sequence[str]) -> list[bool]:
+        """Which of the texts have their vectors on disk, and so cost no time to encode."""
+        keys = [_key(_input_text(text)) for text in texts]
+        found = {key for key, _ in self._load(keys)}
+        return [key in found for key in keys]
+
+    def check(self) -> str:
+        """A line saying that it can be used; raises if it cannot. Downloads nothing."""
+        if isinstance(self._source, LocalSource) and (wanted := self._source.to_download()):
+            return f"{wanted} will be downloaded on first use"
+        return f"{self.identity} gives vectors of {self._ask(['Hello']).size} numbers"
+
+    def close(self) -> None:
+        self._source.close()
+
+    def _encode(self, texts: Sequence[str], keep: bool) -> Vectors:
+        keys = [_key(_input_text(text)) for text in texts]
+        found = dict(self._load(keys))
+        missing = list({k: t for k, t in zip(keys, texts, strict=True) if k not in found}.items())
+        with reporting("Encoding", self._progress if len(missing) > 4 * BATCH else None) as report:
+            for start in range(0, len(missing), BATCH):
+                batch = dict(missing[start : start + BATCH])
+                vectors = self._ask([_input_text(text) for text in batch.values()])
+                fresh = dict(zip(batch, vectors, strict=True))
+                found |= fresh
+                if keep:
+                    self._save(fresh)
+                report(start, len(missing))
+        if len({len(vector) for vector in found.values()}) > 1:
+            self._database.delete()
+            raise ModelError(f"The vectors of {self.identity} have changed in size. Try again.")
+        return np.stack([found[key] for key in keys]) if keys else np.empty((0, 0), np.float32)
+
+    def _ask(self, texts: list[str]) -> Vectors:
+        if time.monotonic() < self._paused_until:
+            raise ModelError(self._failure)
+        try:
+            return self._unit_rows(self._source.embed(texts), len(texts))
+        except FrontdeskError as error:
+            self._failure, self._paused_until = str(error), time.monotonic() + PAUSE_SECONDS
+            raise
+
+    def _load(self, keys: Collection[bytes]) -> Iterator[tuple[bytes, Vectors]]:
+        with self._database.as_cache(), self._database.read() as db:
+            select = "SELECT key, vector FROM vectors WHERE key = ?"
+            for key, data in itertools.chain.from_iterable(db.execute(select, [k]) for k in keys):
+                # SQLite does not notice damage inside a value.
+                if data[:16] == _key(data[16:]):
+                    yield key, np.frombuffer(data, np.float32, offset=16)
+
+    def _save(self, vectors: Mapping[bytes, Vectors]) -> None:
+        rows = [(key, _key(v.tobytes()) + v.tobytes()) for key, v in vectors.items()]
+        with self._database.as_cache(), self._database.write() as db:
+            db.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
+            db.execute(  # The oldest make room.
+                "DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?",
+                [MAX_CACHE_BYTES // len(rows[0][1])],
+            )
+
+    def _unit_rows(self, rows: list[list[float]], count: int) -> Vectors:
+        with suppress(ValueError, TypeError):
+            vectors = np.array(rows, np.float32)
+            lengths: Vectors = np.linalg.norm(vectors, axis=1, keepdims=True)
+            if lengths.shape == (count, 1) and np.isfinite(lengths).all() and lengths.all():
+                return vectors / lengths
+        raise ModelError(
+            f"{self.identity} did not give one vector for each text. Is it an embedding model?"
+        )
 
 
 class LocalSource:
@@ -62,7 +144,9 @@ class LocalSource:
 
         server = self._start()
         try:
-            reply = server.ask("v1/embeddings", input=[self._cut(server, text) for text in texts])
+            reply = server.ask(
+                "v1/embeddings", input=[self._truncate(server, text) for text in texts]
+            )
         except HTTPError as error:
             raise ModelError(
                 f"The encoder ({self.identity}) stopped, or is not an embedding model. "
@@ -71,6 +155,7 @@ class LocalSource:
         return [row["embedding"] for row in reply["data"]]
 
     def to_download(self) -> str:
+        """What the first use will fetch, if anything."""
         if self._file or not has_extra() or weights.ENCODER.find():
             return ""
         return f"{weights.ENCODER.name} ({weights.ENCODER.size})"
@@ -89,7 +174,7 @@ class LocalSource:
                 self._server = LlamaServer(path, self._tokens, encodes=True)
             return self._server
 
-    def _cut(self, server: LlamaServer, text: str) -> list[int]:
+    def _truncate(self, server: LlamaServer, text: str) -> list[int]:
         """The text's first tokens, and the one that marks its end."""
         found = server.ask("tokenize", content=text, add_special=True, parse_special=False)
         *tokens, end = found["tokens"]
@@ -105,8 +190,7 @@ class ServiceSource:
         host = Endpoint(service.url, name, "", None).host
         self.identity = f"{service.model} at {host} {dict(service.params) or ''}".strip()
         self._service = service
-        self._client: OpenAI | None = None
-        self._lock = threading.Lock()
+        self._connection = Connection(service)
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         try:
@@ -118,22 +202,14 @@ class ServiceSource:
                 raise
             return self.embed([texts[0][: len(texts[0]) // 2]])
 
-    def to_download(self) -> str:
-        return ""
-
     def close(self) -> None:
-        with self._lock:
-            if self._client:
-                self._client.close()
-            self._client = None
+        self._connection.close()
 
     def _ask(self, texts: Sequence[str]) -> list[list[float]]:
-        service, key = self._service, self._service.key()
-        with self._lock:
-            # Nothing is streamed and no one is told of a wait, so the SDK's own retries will do.
-            client = self._client = self._client or connect(service, key).copy(max_retries=2)
-        endpoint = Endpoint(service.url, service.model, key, service.api_key_env)
-        with endpoint.translating():
+        service, endpoint = self._service, self._connection.endpoint(self._service.model)
+        # Nothing is streamed and no one is told of a wait, so the SDK's own retries will do.
+        client = self._connection.client().copy(max_retries=2)
+        with endpoint.translating_errors():
             response = client.embeddings.with_raw_response.create(
                 model=service.model,
                 input=list(texts),
@@ -150,119 +226,8 @@ class ServiceSource:
             ) from None
 
 
-BATCH = 32
-MAX_TEXT_CHARS = 8000
-MAX_CACHE_BYTES = 500_000_000
-RECENT_QUERIES = 1024
-# After a failure, queries in this time fail at once rather than each wait for the network.
-PAUSE_SECONDS = 30.0
-
-_FORMAT = [["CREATE TABLE vectors (key BLOB UNIQUE NOT NULL, vector BLOB NOT NULL)"]]
-
-
-class CachedEncoder:
-    """An `Encoder` that asks its source only for texts it has not seen. Threads may share one."""
-
-    def __init__(
-        self, source: Source, folder: Path | None, progress: Progress | None, keep_queries: bool
-    ) -> None:
-        self.identity = source.identity
-        self._source = source
-        self._store = VectorStore(folder and folder / f"vectors-{_key(self.identity).hex()}.db")
-        self._progress = progress
-        self._failure, self._paused_until = "", 0.0
-        self._query = lru_cache(RECENT_QUERIES)(lambda text: self._encode([text], keep_queries))
-
-    def __call__(self, texts: Sequence[str]) -> Vectors:
-        return self._query(texts[0]).copy() if len(texts) == 1 else self._encode(texts, keep=True)
-
-    def cached(self, texts: Sequence[str]) -> list[bool]:
-        """Which of the texts have their vectors on disk, and so cost no time to encode."""
-        keys = [_key(_readable(text)) for text in texts]
-        found = {key for key, _ in self._store.read(keys)}
-        return [key in found for key in keys]
-
-    def check(self) -> str:
-        """Say in a line that it can be used, or raise. Downloads nothing."""
-        if wanted := self._source.to_download():
-            return f"{wanted} will be downloaded on first use"
-        return f"{self.identity} gives vectors of {self._ask(['Hello']).size} numbers"
-
-    def close(self) -> None:
-        self._source.close()
-
-    def _encode(self, texts: Sequence[str], keep: bool) -> Vectors:
-        keys = [_key(_readable(text)) for text in texts]
-        found = dict(self._store.read(keys))
-        missing = list({k: t for k, t in zip(keys, texts, strict=True) if k not in found}.items())
-        with reporting("Encoding", self._progress if len(missing) > 4 * BATCH else None) as report:
-            for start in range(0, len(missing), BATCH):
-                batch = dict(missing[start : start + BATCH])
-                vectors = self._ask([_readable(text) for text in batch.values()])
-                fresh = dict(zip(batch, vectors, strict=True))
-                found |= fresh
-                if keep:
-                    self._store.add(fresh)
-                report(start, len(missing))
-        if len({len(vector) for vector in found.values()}) > 1:
-            self._store.clear()
-            raise ModelError(f"The vectors of {self.identity} have changed in size. Try again.")
-        return np.stack([found[key] for key in keys]) if keys else np.empty((0, 0), np.float32)
-
-    def _ask(self, texts: list[str]) -> Vectors:
-        if time.monotonic() < self._paused_until:
-            raise ModelError(self._failure)
-        try:
-            return self._unit_rows(self._source.embed(texts), len(texts))
-        except FrontdeskError as error:
-            self._failure, self._paused_until = str(error), time.monotonic() + PAUSE_SECONDS
-            raise
-
-    def _unit_rows(self, rows: list[list[float]], count: int) -> Vectors:
-        with suppress(ValueError, TypeError):
-            vectors = np.array(rows, np.float32)
-            lengths: Vectors = np.linalg.norm(vectors, axis=1, keepdims=True)
-            if lengths.shape == (count, 1) and np.isfinite(lengths).all() and lengths.all():
-                return vectors / lengths
-        raise ModelError(
-            f"{self.identity} did not give one vector for each text. Is it an embedding model?"
-        )
-
-
-class VectorStore:
-    """One encoder's vectors by their texts' hashes. If it cannot be used, that costs only time."""
-
-    def __init__(self, path: Path | None) -> None:
-        self._database = path and Database(path, _FORMAT)
-
-    def read(self, keys: Collection[bytes]) -> Iterator[tuple[bytes, Vectors]]:
-        if not self._database:
-            return
-        with self._database.as_cache(), self._database.read() as db:
-            select = "SELECT key, vector FROM vectors WHERE key = ?"
-            for key, data in itertools.chain.from_iterable(db.execute(select, [k]) for k in keys):
-                # SQLite does not notice damage inside a value.
-                if data[:16] == _key(data[16:]):
-                    yield key, np.frombuffer(data, np.float32, offset=16)
-
-    def add(self, vectors: Mapping[bytes, Vectors]) -> None:
-        if not self._database:
-            return
-        rows = [(key, _key(v.tobytes()) + v.tobytes()) for key, v in vectors.items()]
-        with self._database.as_cache(), self._database.write() as db:
-            db.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
-            db.execute(  # The oldest make room.
-                "DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?",
-                [MAX_CACHE_BYTES // len(rows[0][1])],
-            )
-
-    def clear(self) -> None:
-        if self._database:
-            self._database.delete()
-
-
-def _readable(text: str) -> str:
-    """What a source is given. Services refuse an empty text, and half a character is not JSON."""
+def _input_text(text: str) -> str:
+    """The text as it is encoded. Services refuse an empty text and lone surrogates."""
     return text[:MAX_TEXT_CHARS].encode(errors="replace").decode().strip() or "."
 
 

@@ -1,4 +1,4 @@
-"""The one place where whatever went wrong with a service becomes a message that names the fix."""
+"""Translates every failure of a service into a `ModelError` whose message names the fix."""
 
 import json
 import re
@@ -11,11 +11,13 @@ from urllib.parse import urlsplit
 
 from agents.models import quirks
 from agents.models.base import ContextFullError, ModelError
-from agents.models.response import NotAnApiError, ReportedError, whole_characters
+from agents.models.response import NotAnApiError, ReportedError
 from agents.models.settings import KEY_VARIABLE, MODEL_VARIABLE, URL_VARIABLE
 from common.proxies import has_proxy
+from common.text import valid_unicode
 
 MAX_WAIT_SECONDS = 60
+_BASE_URL = f"the base URL ({URL_VARIABLE} or 'base_url'); most end in /v1."
 
 _CONTEXT_FULL = re.compile(
     r"context.(length|size|window|limit)|(prompt|input) is too long|too many (input )?tokens"
@@ -52,7 +54,7 @@ class NoSuchPathError(ModelError):
 
 @dataclass(frozen=True)
 class Endpoint:
-    """The other end of a request, as far as a message needs to know it."""
+    """The service that a request goes to, with what is needed to word its errors."""
 
     url: str
     model: str
@@ -65,20 +67,19 @@ class Endpoint:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
     @contextmanager
-    def translating(self) -> Iterator[None]:
+    def translating_errors(self) -> Iterator[None]:
         """Raise only `ModelError`s, with no cause attached: a server may echo the key."""
         import httpx2
         import openai
 
-        address = f"Check the base URL ({URL_VARIABLE} or 'base_url'); most end in /v1."
         try:
             yield
         except openai.APIStatusError as error:
-            raise self._answered(error.status_code, error.body, error.response.headers) from None
+            raise self._from_status(error.status_code, error.body, error.response.headers) from None
         except ReportedError as error:
-            raise self._answered(_status_in(error.body), error.body, {}) from None
+            raise self._from_status(_status_in(error.body), error.body, {}) from None
         except NotAnApiError:
-            message = f"{self.host} answered, but not as a chat API does. {address}"
+            message = f"{self.host} answered, but not as a chat API does. Check {_BASE_URL}"
             raise NoSuchPathError(message) from None
         except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
             fix = "Try again, or raise the model's 'timeout' in the settings."
@@ -86,11 +87,13 @@ class Endpoint:
         except openai.APIConnectionError as error:
             cause = f"Cannot connect to {self.host}{self._quote(str(error.__cause__ or ''))}."
             proxy = ", and the proxy that the environment names" * has_proxy(self.url)
-            raise TransientError(cause, f"Is the server running{proxy}? {address}") from None
+            raise TransientError(
+                cause, f"Is the server running{proxy}? Check {_BASE_URL}"
+            ) from None
         except httpx2.RequestError:
             raise TransientError(f"The connection to {self.host} broke.") from None
 
-    def _answered(self, status: int, body: Any, headers: Mapping[str, str]) -> ModelError:
+    def _from_status(self, status: int, body: Any, headers: Mapping[str, str]) -> ModelError:
         said, labels = _read(body)
         complaint, quote = f"{said} {labels}", self._quote(said)
         throttled = status == 429 and re.search(
@@ -121,8 +124,7 @@ class Endpoint:
         lacks_tools = status == 404 and re.search(quirks.REFUSALS["tools"], said, re.I)
         if status in (404, 405, 501) and not lacks_tools:
             return NoSuchPathError(
-                f"{self.host} answered {status}{quote}. Check the model's name, and the base URL "
-                f"({URL_VARIABLE} or 'base_url'); most end in /v1."
+                f"{self.host} answered {status}{quote}. Check the model's name, and {_BASE_URL}"
             )
         message = f"{self.host} refused the request with error {status}{quote}."
         if status in (400, 404, 422):
@@ -132,12 +134,12 @@ class Endpoint:
     def _quote(self, said: str) -> str:
         if self.key:
             said = re.sub(rf"(?<![A-Za-z0-9]){re.escape(self.key)}", "[key]", said)
-        line = " ".join(whole_characters(said).split()).rstrip(".")
+        line = " ".join(valid_unicode(said).split()).rstrip(".")
         return f" ({line[:300]})" if line and not line.startswith("<") else ""
 
 
 def _read(body: Any) -> tuple[str, str]:
-    """An error's words, and its labels. Not the rest, which may repeat the whole request."""
+    """An error's message, and its codes. Not the rest, which may repeat the whole request."""
     if isinstance(body, list):
         parts = [_read(item) for item in body]
         return "; ".join(said for said, _ in parts), " ".join(labels for _, labels in parts)

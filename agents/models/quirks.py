@@ -19,7 +19,7 @@ REFUSALS = {
     "tools": r"(not|found that) support (tool|function)|tools?\W.{,20}(not |un)supported"
     r"|enable-auto-tool",
 }
-"""Each trait that a request can do without, and how a server's refusal names it."""
+"""Each feature that a request can do without, and how a server's refusal names it."""
 
 REFUSED_AT = {
     r"api\.deepseek\.com": {"missing_reasoning"},

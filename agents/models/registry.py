@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agents.models.base import ManagedModel
 from agents.models.local.model import EmbeddedModel
 from agents.models.local.weights import CHAT_MODELS
 from agents.models.service import DEFAULT_MODEL, ServiceModel
@@ -19,7 +18,7 @@ from agents.models.settings import (
 )
 from common.callbacks import Progress
 from common.errors import InputError
-from common.names import unknown
+from common.names import find_name, unknown
 
 if TYPE_CHECKING:
     from agents.models.embeddings import CachedEncoder
@@ -27,6 +26,9 @@ if TYPE_CHECKING:
 EMBEDDED = "embedded"
 _BY_NAME = {weights.name: weights for weights in CHAT_MODELS}
 BUILT_IN = (EMBEDDED, *_BY_NAME)
+
+ManagedModel = ServiceModel | EmbeddedModel
+"""A model with a connection or a server of its own, to `check` and to `close`."""
 
 
 class Models:
@@ -43,7 +45,7 @@ class Models:
     ) -> None:
         """`encoders` names the entries that make vectors, which cannot be the default."""
         self._services = dict(services)
-        for_chat = [name for name in services if name.casefold() not in map(str.casefold, encoders)]
+        for_chat = [name for name in services if not find_name(name, encoders)]
         self._has_settings = bool(for_chat)
         self._progress = progress
         self._made: dict[str, ManagedModel] = {}
@@ -80,19 +82,16 @@ class Models:
         self._default = name
         return model
 
-    def encoder(
-        self, name: str, cache: Path | None, *, keep_queries: bool = True
-    ) -> "CachedEncoder":
+    def encoder(self, name: str, cache: Path, *, keep_queries: bool = True) -> "CachedEncoder":
         """The embedded encoder, or that of an entry in the settings, with its vectors in `cache`.
 
         Without `keep_queries`, the vector of a text that is encoded alone stays in memory.
         """
         from agents.models.embeddings import CachedEncoder, LocalSource, ServiceSource
 
-        known = {each.casefold(): each for each in [EMBEDDED, *self._services]}
-        if name.casefold() not in known:
-            raise InputError(unknown("encoder", name, [*known.values(), "off"]))
-        service = self._services.get(known[name.casefold()])
+        if not (known := find_name(name, [*self._services, EMBEDDED])):
+            raise InputError(unknown("encoder", name, [EMBEDDED, *self._services, "off"]))
+        service = self._services.get(known)
         source = (
             ServiceSource(service, name)
             if service and not service.file
@@ -109,14 +108,11 @@ class Models:
             encoder.close()
 
     def _knows(self, name: str) -> bool:
-        return name.casefold() in map(str.casefold, self.names) or _is_file(name)
+        return bool(find_name(name, self.names)) or _is_file(name)
 
     def _resolve(self, name: str) -> str:
-        if name in self.names:
-            return name
-        for known in self.names:
-            if known.casefold() == name.casefold():
-                return known
+        if known := name if name in self.names else find_name(name, self.names):
+            return known
         if _is_file(name):
             path = Path(name).expanduser().absolute()
             if not path.is_file():

@@ -9,12 +9,15 @@ from typing import Any
 
 from agents.models import quirks
 from agents.models.base import Message
-from agents.models.response import whole_characters
+from agents.models.response import is_json_object
+from common.text import valid_unicode
 from tools.definition import Tool, plain_name
 
 
 @dataclass(frozen=True)
 class ChatRequest:
+    """The arguments of `Model.stream`."""
+
     messages: Sequence[Message]
     tools: Sequence[Tool] = ()
     temperature: float | None = None
@@ -41,12 +44,12 @@ class ChatRequest:
                 options["response_format"] = {"type": "json_object"}
         kept = {k: v for k, v in options.items() if v is not None and k not in refused}
         encoded = json.dumps({"messages": messages, **kept}, ensure_ascii=False)
-        body: dict[str, Any] = json.loads(whole_characters(encoded))
+        body: dict[str, Any] = json.loads(valid_unicode(encoded))
         return body
 
 
-def refused_trait(body: Mapping[str, Any], complaint: str, known: Set[str]) -> str | None:
-    """The trait of this request that the server's complaint is about, if it can be dropped."""
+def refused_feature(body: Mapping[str, Any], complaint: str, known: Set[str]) -> str | None:
+    """The feature of this request that the server's complaint is about, if it can be dropped."""
     sent = {*body, body.get("response_format", {}).get("type")}
     sent |= {"missing_reasoning", "replayed_reasoning", "long_call_ids"}
     if "reasoning_effort" not in body:
@@ -63,7 +66,7 @@ def describe(tool: Tool) -> dict[str, Any]:
 
 
 def with_own_names(message: Message, tools: Sequence[Tool]) -> Message:
-    """A reply whose calls name the tools as their authors did."""
+    """The reply with each call under its tool's real name, not the simplified one sent."""
     own = {plain_name(tool.name): tool.name for tool in tools}
     for function in (call["function"] for call in message.get("tool_calls", ())):
         function["name"] = own.get(function["name"], function["name"])
@@ -71,27 +74,17 @@ def with_own_names(message: Message, tools: Sequence[Tool]) -> Message:
 
 
 def asking_for_json(messages: Sequence[Message], schema: Mapping[str, Any]) -> list[Message]:
-    """The messages, with the schema spelt out in the system message."""
+    """The messages, with the schema added to the system message: many servers allow only one."""
     shape = json.dumps(dict(schema), ensure_ascii=False)
-    return instructed(messages, f"Reply with JSON alone, fitting this JSON Schema: {shape}")
-
-
-def instructed(messages: Sequence[Message], instruction: str) -> list[Message]:
-    """The messages, with one more paragraph in the system message: many servers allow only one."""
+    text = f"Reply with JSON alone, fitting this JSON Schema: {shape}"
     if messages and messages[0]["role"] == "system":
-        return [
-            {"role": "system", "content": f"{messages[0]['content']}\n\n{instruction}"},
-            *messages[1:],
-        ]
-    return [{"role": "system", "content": instruction}, *messages]
+        text, messages = f"{messages[0]['content']}\n\n{text}", messages[1:]
+    return [{"role": "system", "content": text}, *messages]
 
 
 def valid_arguments(arguments: str) -> str:
-    """Some servers refuse every request whose history holds a call with broken arguments."""
-    try:
-        return arguments if isinstance(json.loads(arguments), dict) else "{}"
-    except (ValueError, RecursionError):
-        return "{}"
+    """The arguments, or `{}` if broken: some servers refuse a history that has broken ones."""
+    return arguments if is_json_object(arguments) else "{}"
 
 
 def _sendable(message: Message, refused: Set[str]) -> Message:

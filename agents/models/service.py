@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from time import sleep
@@ -20,18 +20,16 @@ from agents.models.base import (
     Text,
 )
 from agents.models.errors import Endpoint, NoSuchPathError, RefusedError, TransientError
-from agents.models.request import ChatRequest, refused_trait, with_own_names
+from agents.models.request import ChatRequest, refused_feature, with_own_names
 from agents.models.response import END, ReplyBuilder, chunks
 from agents.models.settings import MODEL_VARIABLE, Service
 from common.errors import FrontdeskError
 from common.names import unknown
 from common.proxies import client_for
-from tools import Tool
 
 if TYPE_CHECKING:
     from httpx2 import Client
     from openai import OpenAI
-    from tenacity import RetryCallState
 
 CONNECT_SECONDS = 10.0
 DEFAULT_CONTEXT_TOKENS = 32_000
@@ -40,6 +38,15 @@ DEFAULT_MODEL = "gpt-6-luna"
 DEFAULT_PARAMS = {"reasoning_effort": "none"}  # or it refuses tools on this endpoint
 
 _NO_KEY = "no-key"  # The SDK refuses an empty key, and would take OPENAI_API_KEY for a missing one.
+
+MAX_ATTEMPTS = 4
+FIRST_WAIT_SECONDS = 0.5
+
+SMALLEST_WINDOW = 1000  # a lower count from an unknown server is more likely a miscount
+USUAL_WINDOWS = (2048, 4096, 8192, 16_384, 32_768)
+
+# No tokenizer in common use takes more than one of these as a token.
+_AT_LEAST_A_TOKEN = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[^\W\x00-\x7f]{1,3}[^\W一-鿿]*")
 
 
 class WithoutTools(StandingNotice):
@@ -52,54 +59,45 @@ class ServiceModel:
     def __init__(self, service: Service, name: str = "", client: "OpenAI | None" = None) -> None:
         self.name = name or service.model
         self.identity = service.model or self.name
-        self.context_tokens = _room(service, service.context_tokens or DEFAULT_CONTEXT_TOKENS)
+        window = service.context_tokens or DEFAULT_CONTEXT_TOKENS
+        self.context_tokens = request_tokens(window, service.max_tokens)
         self._service = service
         self._model = service.model
-        self._client = client
-        known = (traits for at, traits in quirks.REFUSED_AT.items() if re.search(at, service.url))
+        self._connection = Connection(service, client)
+        known = (
+            features for at, features in quirks.REFUSED_AT.items() if re.search(at, service.url)
+        )
         self._refused: frozenset[str] = frozenset().union(*known)
         self._thinks_first = service.thinks_first
         self._ollama_window: int | None = None
-        self._lock = threading.Lock()
 
-    def stream(
-        self,
-        messages: Sequence[Message],
-        *,
-        tools: Sequence[Tool] = (),
-        temperature: float | None = None,
-        schema: Mapping[str, Any] | None = None,
-        max_tokens: int | None = None,
-    ) -> Events:
+    def stream(self, messages: Sequence[Message], **options: Any) -> Events:
+        request = ChatRequest(messages, **options)
         limit = self._service.max_tokens
         # Only a lower limit is passed on: one that the server refused would be dropped for good.
-        if max_tokens and max_tokens <= (limit or DEFAULT_REPLY_TOKENS):
-            limit = max_tokens
-        request = ChatRequest(messages, tools, temperature, schema, limit)
-        return retried(lambda: self._adapting(request))
+        if not request.max_tokens or request.max_tokens > (limit or DEFAULT_REPLY_TOKENS):
+            request = replace(request, max_tokens=limit)
+        return _with_retries(lambda: self._send_adapted(request))
 
     def check(self) -> str:
-        client = self._connect()
-        host, listed = self._endpoint(client).host, self._listed(client)
+        """A line saying that the model can be used; raises if it cannot. Generates nothing."""
+        host, listed = self._endpoint().host, self._model_ids()
         if not listed:
             raise NoSuchPathError(
                 f"{host} answers, but lists no models. Check the base URL; most end in /v1. "
                 "If it is right, ask a question to test the model."
             )
-        model = self._model_id(client)
+        model = self._model_id()
         # Ollama lists "name:latest" and Gemini "models/name"; both accept the bare name.
         if not {model, f"{model}:latest", f"models/{model}"} & set(listed):
             raise ModelError(f"{host}: {unknown('model', model, listed)}")
         return f"{model} is available at {host}"
 
     def close(self) -> None:
-        with self._lock:
-            if self._client:
-                self._client.close()
-            self._client = None
+        self._connection.close()
 
-    def _adapting(self, request: ChatRequest) -> Events:
-        """Send the request, again without each trait that the server turns out to refuse."""
+    def _send_adapted(self, request: ChatRequest) -> Events:
+        """Send the request, and resend it without each feature that the server refuses."""
         refused = self._refused
         while True:
             if request.tools and "tools" in refused:
@@ -108,23 +106,22 @@ class ServiceModel:
             try:
                 reply = yield from self._send(body)
             except RefusedError as error:
-                if not (trait := refused_trait(body, error.complaint, refused)):
+                if not (feature := refused_feature(body, error.complaint, refused)):
                     raise
-                refused |= {trait}
+                refused |= {feature}
             else:
-                self._refused |= refused  # only now is it known that this was the cure
+                self._refused |= refused  # only now is it known that this helps
                 return replace(reply, message=with_own_names(reply.message, request.tools))
 
     def _send(self, body: dict[str, Any]) -> Events:
-        client = self._connect()
-        model = self._model_id(client)
+        model = self._model_id()
         params = {**(DEFAULT_PARAMS if model == DEFAULT_MODEL else {}), **self._service.params}
         by_name = bool(re.search(quirks.THINKS_FIRST, model, re.I))
         builder = ReplyBuilder(by_name if self._thinks_first is None else self._thinks_first)
         # The SDK would walk through every message's types, but it leaves `extra_body` as it is.
         arguments = {"model": model, "messages": [], "extra_body": {**body, **params}}
         try:
-            yield from self._receive(client, arguments, builder)
+            yield from self._receive(arguments, builder)
             cut = quirks.CUT_BY.get(builder.finish_reason, "")
         except ModelError as error:
             # Text that has been shown cannot be taken back, so it is never asked for again.
@@ -137,7 +134,7 @@ class ServiceModel:
             yield Text(rest)
         if self._service.thinks_first is None and not cut:
             self._thinks_first = builder.think.met_unopened
-        yield from self._if_truncated(client, body["messages"], builder)
+        yield from self._warn_if_truncated(body["messages"], builder)
         message = builder.message(with_calls=not cut, had_tools="tools" in body)
         if not (message["content"] or "tool_calls" in message):
             why = f": {cut}" if cut else ""
@@ -145,15 +142,13 @@ class ServiceModel:
             raise ModelError(f"{self.name} sent an empty reply{why}. {fix}, or use another model.")
         return Reply(message, self._service.usage(*builder.tokens), cut.rstrip("."))
 
-    def _receive(
-        self, client: "OpenAI", body: dict[str, Any], builder: ReplyBuilder
-    ) -> Iterator[Text | Notice]:
-        """Fill the builder."""
+    def _receive(self, body: dict[str, Any], builder: ReplyBuilder) -> Iterator[Text | Notice]:
+        """Send one request, feed its chunks to the builder, and yield the text to show."""
         from agents.models.cancel import within
 
-        endpoint, timeout, ended = self._endpoint(client), self._service.timeout, False
-        create = client.chat.completions.with_streaming_response.create
-        with endpoint.translating(), ExitStack() as opened:
+        endpoint, timeout, ended = self._endpoint(), self._service.timeout, False
+        create = self._connection.client().chat.completions.with_streaming_response.create
+        with endpoint.translating_errors(), ExitStack() as opened:
             with within(timeout):
                 response = opened.enter_context(create(stream=True, **body))
             for chunk in chunks(response.iter_bytes(), timeout):
@@ -172,51 +167,44 @@ class ServiceModel:
         if reason := quirks.BROKEN_BY.get(builder.finish_reason):
             raise TransientError(f"The reply from {endpoint.host} broke off, as {reason}.")
 
-    def _if_truncated(
-        self, client: "OpenAI", messages: Sequence[Message], builder: ReplyBuilder
+    def _warn_if_truncated(
+        self, messages: Sequence[Message], builder: ReplyBuilder
     ) -> Iterator[Notice]:
         is_ollama = builder.fingerprint == quirks.OLLAMA_FINGERPRINT
         if is_ollama and not self._ollama_window:
-            self._ollama_window = ollama_window(client, self._model, CONNECT_SECONDS)
-        if window := self._ollama_window:  # so that older turns are left out here, and openly
-            self.context_tokens = min(self.context_tokens, _room(self._service, window))
-        if was_cut(messages, builder.tokens[0], window):
+            self._ollama_window = _fetch_ollama_window(self._connection.client(), self._model)
+        if window := self._ollama_window:  # so that we trim the history, and say so
+            room = request_tokens(window, self._service.max_tokens)
+            self.context_tokens = min(self.context_tokens, room)
+        if _was_truncated(messages, builder.tokens[0], window):
             yield Notice(
                 f"{self.name} read only {builder.tokens[0]:,} tokens of a longer request, so it "
                 "may have missed something. Give its server a larger context (for Ollama, "
                 "OLLAMA_CONTEXT_LENGTH), and the model as many 'context_tokens' in the settings."
             )
 
-    def _connect(self) -> "OpenAI":
-        with self._lock:
-            self._client = self._client or connect(self._service, self._service.key())
-            return self._client
+    def _endpoint(self) -> Endpoint:
+        return self._connection.endpoint(self._model or self.name)
 
-    def _endpoint(self, client: "OpenAI") -> Endpoint:
-        key = "" if client.api_key == _NO_KEY else client.api_key
-        return Endpoint(
-            str(client.base_url), self._model or self.name, key, self._service.api_key_env
-        )
-
-    def _model_id(self, client: "OpenAI") -> str:
+    def _model_id(self) -> str:
         if not self._model:
-            listed = self._listed(client) or [DEFAULT_MODEL]
+            listed = self._model_ids() or [DEFAULT_MODEL]
             if len(listed) > 1 and DEFAULT_MODEL not in listed:
                 raise ModelError(
-                    f"{self._endpoint(client).host} has several models. Set {MODEL_VARIABLE}, or "
+                    f"{self._endpoint().host} has several models. Set {MODEL_VARIABLE}, or "
                     f"'model' in the settings, to one of them: {', '.join(listed[:30])}."
                 )
             self._model = listed[0] if len(listed) == 1 else DEFAULT_MODEL
         return self._model
 
-    def _listed(self, client: "OpenAI") -> list[str]:
+    def _model_ids(self) -> list[str]:
         """The ids of the server's models; none if it keeps no list."""
         from agents.models.cancel import within
 
-        seconds = min(self._service.timeout, CONNECT_SECONDS)
+        client, seconds = self._connection.client(), min(self._service.timeout, CONNECT_SECONDS)
         with (
             suppress(NoSuchPathError, ValueError),
-            self._endpoint(client).translating(),
+            self._endpoint().translating_errors(),
             within(seconds),
         ):
             found = client.models.with_raw_response.list(timeout=seconds).http_response.json()
@@ -226,9 +214,28 @@ class ServiceModel:
         return []
 
 
-def _room(service: Service, window: int) -> int:
-    """How many tokens of a window are left for the request."""
-    return window - min(service.max_tokens or DEFAULT_REPLY_TOKENS, window // 4)
+class Connection:
+    """A service's client, made on first use and shared by threads."""
+
+    def __init__(self, service: Service, client: "OpenAI | None" = None) -> None:
+        self._service, self._client = service, client
+        self._lock = threading.Lock()
+
+    def client(self) -> "OpenAI":
+        with self._lock:
+            self._client = self._client or connect(self._service, self._service.key())
+            return self._client
+
+    def endpoint(self, model: str) -> Endpoint:
+        client = self.client()
+        key = "" if client.api_key == _NO_KEY else client.api_key
+        return Endpoint(str(client.base_url), model, key, self._service.api_key_env)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._client:
+                self._client.close()
+            self._client = None
 
 
 def connect(service: Service, key: str, http: "Client | None" = None) -> "OpenAI":
@@ -248,7 +255,7 @@ def connect(service: Service, key: str, http: "Client | None" = None) -> "OpenAI
         timeout=openai.Timeout(service.timeout, connect=min(service.timeout, CONNECT_SECONDS)),
         http_client=http,
     )
-    if not service.is_the_environments:
+    if not service.is_from_environment:
         # The SDK took these from the environment, and has no public way to leave them out.
         client.organization = client.project = None
         client._custom_headers = {}
@@ -261,11 +268,8 @@ def from_client(client: "OpenAI", model: str) -> Model:
     return ServiceModel(service, client=client.with_options(max_retries=0))
 
 
-MAX_ATTEMPTS = 4
-FIRST_WAIT_SECONDS = 0.5
-
-
-def retried(ask: Callable[[], Events]) -> Events:
+def _with_retries(ask: Callable[[], Events]) -> Events:
+    """The only retry layer. The SDK's own is off, so that attempts never multiply."""
     import tenacity
 
     from agents.models.cancel import CANCEL_TOKEN
@@ -273,13 +277,17 @@ def retried(ask: Callable[[], Events]) -> Events:
     token = CANCEL_TOKEN.get()
     backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS)
     waits: list[tuple[str, float]] = []
-    # A callback cannot yield, so tenacity only plans each wait, and the loop announces and sleeps.
+
+    def plan_wait(state: tenacity.RetryCallState) -> float:
+        """A callback cannot yield, so the loop below announces each wait and sleeps."""
+        error = cast(TransientError, state.outcome and state.outcome.exception())
+        waits.append((error.cause, error.wait or backoff(state)))
+        return 0
+
     attempts = tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(TransientError),
         stop=lambda state: state.attempt_number >= MAX_ATTEMPTS or bool(token and token.cancelled),
-        wait=lambda state: _failure(state).wait or backoff(state),
-        before_sleep=lambda state: waits.append((_failure(state).cause, state.upcoming_sleep)),
-        sleep=lambda _: None,
+        wait=plan_wait,
         reraise=True,
     )
     for attempt in attempts:
@@ -292,19 +300,8 @@ def retried(ask: Callable[[], Events]) -> Events:
     return reply
 
 
-def _failure(state: "RetryCallState") -> TransientError:
-    return cast(TransientError, state.outcome and state.outcome.exception())
-
-
-SMALLEST_WINDOW = 1000  # a lower count from an unknown server is more likely a miscount
-USUAL_WINDOWS = (2048, 4096, 8192, 16_384, 32_768)
-
-# No tokenizer in common use takes more than one of these as a token.
-_AT_LEAST_A_TOKEN = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[^\W\x00-\x7f]{1,3}[^\W一-鿿]*")
-
-
-def was_cut(messages: Sequence[Message], tokens_read: int, window: int | None) -> bool:
-    """Whether the server's own count fills its window, or is too low for these messages."""
+def _was_truncated(messages: Sequence[Message], tokens_read: int, window: int | None) -> bool:
+    """Whether the server cut the request, as Ollama does silently, judging by its token count."""
     if tokens_read < (1 if window else SMALLEST_WINDOW):
         return False
     texts = [m["content"] for m in messages if isinstance(m.get("content"), str)]
@@ -316,15 +313,22 @@ def was_cut(messages: Sequence[Message], tokens_read: int, window: int | None) -
     return tokens_read in USUAL_WINDOWS and sum(map(len, texts)) > 4 * tokens_read
 
 
-def ollama_window(client: "OpenAI", model: str, seconds: float) -> int | None:
+def _fetch_ollama_window(client: "OpenAI", model: str) -> int | None:
     """The context that Ollama has loaded a model with, which its chat API cannot tell or set."""
     import httpx2
     import openai
 
     with suppress(openai.APIError, ValueError, LookupError, TypeError):
         address = str(client.base_url.join("../api/ps"))
-        response = client.get(address, cast_to=httpx2.Response, options={"timeout": seconds})
+        response = client.get(
+            address, cast_to=httpx2.Response, options={"timeout": CONNECT_SECONDS}
+        )
         for loaded in response.json()["models"]:
             if loaded["name"] in (model, f"{model}:latest"):
                 return int(loaded["context_length"])
     return None
+
+
+def request_tokens(window: int, max_reply: int | None) -> int:
+    """How many tokens of a window are left for the request."""
+    return window - min(max_reply or DEFAULT_REPLY_TOKENS, window // 4)

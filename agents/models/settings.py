@@ -84,7 +84,7 @@ class Service:
         return _base(self.base_url)
 
     @property
-    def is_the_environments(self) -> bool:
+    def is_from_environment(self) -> bool:
         """Whether this is the service that the OPENAI_ variables were set for."""
         return self.url == _base(None)
 

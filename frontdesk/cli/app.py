@@ -17,6 +17,11 @@ from frontdesk.desk import Frontdesk
 if TYPE_CHECKING:
     from frontdesk.chat import Chat
 
+F = TypeVar("F", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Approve tools that have side effects.")
+
 
 @dataclass
 class App:
@@ -29,7 +34,7 @@ class App:
 
     @cached_property
     def desk(self) -> Frontdesk:
-        """Made on first need, because `lint` and `doctor` must outlive bad settings."""
+        """Made on first need, because `lint` and `doctor` must run even with bad settings."""
         return self.new_desk(self.config, self.model)
 
     def new_desk(self, config: Path | Mapping[str, Any] | None, model: str | None) -> Frontdesk:
@@ -62,10 +67,10 @@ class App:
         # With logging off, only a chat that the user names is kept.
         if name is None and self.desk.settings.history.log:
             chat.transcript.keep_in(self.desk.chats)
-        return self.attend(chat)
+        return self.connect_terminal(chat)
 
-    def attend(self, chat: "Chat") -> "Chat":
-        """Have the person at the terminal answer a chat's questions. No approval carries over."""
+    def connect_terminal(self, chat: "Chat") -> "Chat":
+        """Connect a chat's questions, such as approvals, to the terminal. Approvals start anew."""
         from frontdesk.cli import questions
 
         present = terminal.is_interactive()
@@ -93,10 +98,8 @@ def pass_desk(command: Callable[..., None]) -> Callable[..., None]:
     return with_desk
 
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-yes_option = click.option("--yes", "-y", is_flag=True, help="Approve tools that have side effects.")
+def path_option(*names: str, metavar: str = "FILE", **settings: Any) -> Callable[[F], F]:
+    return click.option(*names, type=click.Path(path_type=Path), metavar=metavar, **settings)
 
 
 class TextCommand(click.Command):

@@ -4,7 +4,6 @@ import io
 import signal
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
@@ -13,7 +12,7 @@ from click.shell_completion import get_completion_class
 from common.errors import InputError
 from common.names import unknown
 from frontdesk.cli import terminal
-from frontdesk.cli.app import App, chat_options
+from frontdesk.cli.app import App, chat_options, path_option
 
 # Imported only when they run, so that no command pays for another's libraries.
 COMMANDS = {
@@ -88,50 +87,24 @@ class _Frontdesk(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="Settings file.")
-@click.option(
-    "--routes",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Use these routes in place of the specialists' own.",
-)
+@path_option("--config", help="Settings file.")
+@path_option("--routes", help="Use these routes in place of the specialists' own.")
 @click.option("--model", metavar="NAME", help="A model from the settings, or a GGUF file.")
 @chat_options
 @click.option("--debug", is_flag=True, help="Show tracebacks.")
 @click.version_option(package_name="frontdesk")
 @click.pass_context
-def frontdesk(
-    ctx: click.Context,
-    config: Path | None,
-    routes: Path | None,
-    model: str | None,
-    chat: str | None,
-    resume: bool,
-    yes: bool,
-    debug: bool,
-) -> None:
+def frontdesk(ctx: click.Context, /, chat: str | None, resume: bool, **options: Any) -> None:
     """Chat with specialists. A router picks one for each query, and says why.
 
     With no command, opens the REPL. With piped input, answers one query a line.
     """
-    app = ctx.obj = App(config, routes, model, yes, debug)
+    app = ctx.obj = App(**options)
     ctx.call_on_close(app.close)
     if ctx.invoked_subcommand is None:
         from frontdesk.cli.repl.loop import run
 
         ctx.exit(run(app, app.open_chat(chat, resume)))
-
-
-def main() -> None:
-    # Invalid bytes and lone surrogates are replaced here, so no other code meets them.
-    for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=encoding, errors="replace")
-    # Leave in order, so that child processes are stopped too.
-    for ending in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
-        if signal.getsignal(ending) is not signal.SIG_IGN:  # as it is under nohup
-            signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    frontdesk(prog_name="frontdesk")
 
 
 @click.command()
@@ -148,3 +121,15 @@ def completion(ctx: click.Context, shell: str) -> None:
     assert completer
     script = completer(ctx.find_root().command, {}, "frontdesk", "_FRONTDESK_COMPLETE")
     terminal.result(script.source())
+
+
+def main() -> None:
+    # Invalid bytes and lone surrogates are replaced here, so no other code meets them.
+    for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+    # Exit cleanly on a signal, so that child processes are stopped too.
+    for ending in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+        if signal.getsignal(ending) is not signal.SIG_IGN:  # as it is under nohup
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    frontdesk(prog_name="frontdesk")

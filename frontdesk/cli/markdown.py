@@ -21,9 +21,32 @@ from frontdesk.cli import terminal
 
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 
+_ANY_FENCE = re.compile(r"([\s>]*(?:[-*+] +|\d+[.)] +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_UNCLEAR = "It is unclear where the answer's code ends. It reads:\n"
+
+# With these on, `List<String>`, `a[i](x)`, `\(`, `&amp;` and `>= 5` would not appear as written.
+_LOSSY = [
+    *("html_block", "html_inline", "link", "image", "reference", "autolink", "escape", "entity"),
+    *("lheading", "blockquote"),
+]
+_PARSER = MarkdownIt("commonmark").enable("table").disable(_LOSSY)
+_PARSER_WITHOUT_TABLES = MarkdownIt("commonmark").disable(_LOSSY)
+
+_MARKUP = re.compile(r"(?:```|~~~) *[A-Za-z][\w+#.-]*|\\\||[\s*_#`~|:-]")
+_CHINESE = r"\u3000-\u9fff\uff00-\uffef"
+# How emphasis is set off, each as the text before it, within it and after it.
+_EMPHASIS = {
+    "*": (r"(^|[^\d)\s]\s+|^\s+|[(“（：，。])$", r"[^\W\d]", r"$|\s+(?![\d(])|[)”.,;:!?）：，。]"),
+    "**": (
+        rf"""(^|\s|[(\["'“—{_CHINESE}])$""",
+        r"""[^)\]},;"']|["']\w""",
+        rf"(?![\w$]|[-(]\d)|[{_CHINESE}]",
+    ),
+}
+
 
 class MarkdownStream:
-    """Prints each block once, when it is complete. Until then its end is shown in passing."""
+    """Prints each block once it is complete. Until then, its last lines are a live preview."""
 
     def __init__(self) -> None:
         self._lines: list[str] = []  # of the unfinished block
@@ -77,27 +100,6 @@ def _closes(line: str, opener: str) -> bool:
     return bool(marker and line.strip().startswith(marker[1]) and len(set(line.strip())) == 1)
 
 
-# With these on, `List<String>`, `a[i](x)`, `\(`, `&amp;` and `>= 5` would not appear as written.
-_LOSSY = [
-    *("html_block", "html_inline", "link", "image", "reference", "autolink", "escape", "entity"),
-    *("lheading", "blockquote"),
-]
-_PARSER = MarkdownIt("commonmark").enable("table").disable(_LOSSY)
-_PARSER_WITHOUT_TABLES = MarkdownIt("commonmark").disable(_LOSSY)
-
-_MARKUP = re.compile(r"(?:```|~~~) *[A-Za-z][\w+#.-]*|\\\||[\s*_#`~|:-]")
-_CHINESE = r"\u3000-\u9fff\uff00-\uffef"
-# How emphasis is set off, each as the text before it, within it and after it.
-_EMPHASIS = {
-    "*": (r"(^|[^\d)\s]\s+|^\s+|[(“（：，。])$", r"[^\W\d]", r"$|\s+(?![\d(])|[)”.,;:!?）：，。]"),
-    "**": (
-        rf"""(^|\s|[(\["'“—{_CHINESE}])$""",
-        r"""[^)\]},;"']|["']\w""",
-        rf"(?![\w$]|[-(]\d)|[{_CHINESE}]",
-    ),
-}
-
-
 class _Code(CodeBlock):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         # No padding and no background, so that it can be copied from the screen.
@@ -139,6 +141,8 @@ class _List(ListElement):
 
 
 class LosslessMarkdown(Markdown):
+    """Unlike rich's own Markdown, it shows every character that is not markup."""
+
     elements: ClassVar[dict[str, type[MarkdownElement]]] = {
         **Markdown.elements,
         "fence": _Code,
@@ -165,7 +169,7 @@ class LosslessMarkdown(Markdown):
 
 
 def _parse(text: str) -> list[Token]:
-    """A table's row has as many cells as its head. In one that has more, `||` or code has a bar."""
+    """The text's tokens. In a table row with too many cells, `||` and bars in code are text."""
     lines = text.split("\n")
     if not (misfits := list(_misfit_rows(tokens := _PARSER.parse(text), lines))):
         return tokens
@@ -214,10 +218,6 @@ def _is_emphasis(mark: str, before: str, within: str, after: str) -> bool:
     leads, starts, follows = _EMPHASIS[mark]
     line = before[-9:].rpartition("\n")[2]
     return bool(re.search(leads, line) and re.match(starts, within) and re.match(follows, after))
-
-
-_ANY_FENCE = re.compile(r"([\s>]*(?:[-*+] +|\d+[.)] +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_UNCLEAR = "It is unclear where the answer's code ends. It reads:\n"
 
 
 def code_in(text: str) -> str | None:

@@ -1,7 +1,6 @@
 """Showing a run while it goes on, and a workflow's graph before it does."""
 
 import shlex
-from types import TracebackType
 
 from agents.models.base import Notice
 from frontdesk.cli import terminal
@@ -24,10 +23,11 @@ class RunProgress:
     def __enter__(self) -> "RunProgress":
         return self
 
-    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
         terminal.hide()
-        if self._failed or isinstance(error, KeyboardInterrupt | SystemExit):
-            self._say_how_to_resume()
+        if self._saved_as and (self._failed or isinstance(error, KeyboardInterrupt | SystemExit)):
+            file = shlex.quote(str(self._workflow.path))
+            terminal.warn(f"To go on: frontdesk run {file} --resume {self._saved_as}")
 
     def __call__(self, event: RunEvent) -> None:
         match event:
@@ -48,11 +48,6 @@ class RunProgress:
         if self._running:
             names = terminal.one_line(", ".join(self._running), 60)
             terminal.spinner(f"{names} ({self._ended} of {len(self._workflow.steps)} done)")
-
-    def _say_how_to_resume(self) -> None:
-        if self._saved_as:
-            file = shlex.quote(str(self._workflow.path))
-            terminal.warn(f"To go on: frontdesk run {file} --resume {self._saved_as}")
 
 
 def summary(result: StepResult) -> str:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from common.text import valid_unicode
 from frontdesk.cli import terminal
 
 if TYPE_CHECKING:
@@ -99,6 +100,6 @@ def ask_for(input: "WorkflowInput", problem: str) -> str:
     label = f"{input.name} ({input.description})" if input.description else input.name
     session: PromptSession[str] = PromptSession(output=create_output(sys.stderr))
     try:
-        return terminal.valid_unicode(session.prompt(terminal.clean(f"{label}: ")))
+        return valid_unicode(session.prompt(terminal.clean(f"{label}: ")))
     except EOFError:
         raise KeyboardInterrupt from None

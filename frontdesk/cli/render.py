@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Generator, Mapping
 from contextlib import closing
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from agents.events import Done, Event, Routed, Sourced, ToolStarted
 from agents.models.base import Notice, Text
@@ -14,13 +14,10 @@ from router import Decision
 from router.routes import Gates
 from tools.calling import ToolCall
 
+if TYPE_CHECKING:
+    from frontdesk.cli.markdown import MarkdownStream
+
 _WORTH_NAMING = 5  # examples give almost any query a score of a point or two
-
-
-class Writer(Protocol):
-    def feed(self, text: str) -> None: ...
-
-    def finish(self) -> None: ...
 
 
 class PlainWriter:
@@ -42,7 +39,7 @@ def show_turn(
     events: Generator[Event, None, None], responders: Mapping[str, object], *, answer: bool = True
 ) -> Turn:
     """Show a turn as it happens. With `answer` off, stdout is left to the caller."""
-    writer: Writer | None = None
+    writer: PlainWriter | MarkdownStream | None = None
     try:
         with closing(events):
             for event in events:
@@ -57,7 +54,7 @@ def show_turn(
                         if isinstance(event, Routed):
                             terminal.result()
                     writer = None
-                    _show_aside(event, responders, answer)
+                    _show_event(event, responders, answer)
     finally:
         if writer:
             writer.finish()
@@ -65,7 +62,7 @@ def show_turn(
     raise AssertionError("a turn ends with Done")
 
 
-def _new_writer() -> Writer:
+def _new_writer() -> "PlainWriter | MarkdownStream":
     if not sys.stdout.isatty():
         return PlainWriter()
     from frontdesk.cli.markdown import MarkdownStream
@@ -73,7 +70,7 @@ def _new_writer() -> Writer:
     return MarkdownStream()
 
 
-def _show_aside(event: Event, responders: Mapping[str, object], answer: bool) -> None:
+def _show_event(event: Event, responders: Mapping[str, object], answer: bool) -> None:
     waiting_for = ""
     match event:
         case Routed(step):
@@ -128,7 +125,7 @@ def tool_line(call: ToolCall) -> str:
 
 
 def show_decision(decision: Decision, gates: Gates) -> None:
-    """The ranking, and how the leader fared at both gates."""
+    """The ranking, and whether the top route passed each gate."""
     terminal.result(f"{decision.hit.name if decision.hit else 'abstain'}: {decision.reason}")
     if decision.ranked:
         terminal.table(

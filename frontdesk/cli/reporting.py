@@ -1,5 +1,6 @@
 """Drawing the routing report, its short form, and lists of changed decisions."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -22,7 +23,7 @@ def alerts_of(desk: Frontdesk, since: float | None = None) -> dict[str, str]:
 
 
 def builder(desk: Frontdesk) -> Build:
-    """Makes routers that are only tried out, and says so while it fits one."""
+    """A function that builds a router for a preview, with a progress bar while it trains."""
 
     def progress(_: str, done: int, total: int) -> None:
         terminal.progress("Trying out examples", done, total)
@@ -41,7 +42,7 @@ def note_if_off(desk: Frontdesk) -> None:
 
 
 def summary(desk: Frontdesk, since: float) -> str:
-    """A line or two on the queries since then. It fits nothing, so it is quick."""
+    """A line or two on the queries since then. It trains no router, so it is quick."""
     selection = Selection(since)
     totals = add_up(desk.history.entries(selection))
     if not totals.overall.parts:
@@ -77,14 +78,16 @@ def show_report(desk: Frontdesk, report: Report) -> None:
         ([f"  {fit(name, 16)}", *_usage(tally)] for name, tally in tallies),
     )
     if unpriced := totals.overall.unpriced:
-        terminal.result(f"  The cost of {queries(unpriced)} is unknown: no price, or unfinished.")
+        queries = terminal.count(unpriced, "query")
+        terminal.result(f"  The cost of {queries} is unknown: no price, or unfinished.")
     _show_near_misses(desk, report.groups)
     if totals.fallback_rate and (tip := desk.routing.meaning_tip(desk.settings_file)):
         terminal.note(f"\n{tip}")
 
 
 def _headline(totals: Totals) -> str:
-    return f"{queries(totals.overall.parts)}, {totals.fallback_rate:.0%} fell back to General"
+    queries = terminal.count(totals.overall.parts, "query")
+    return f"{queries}, {totals.fallback_rate:.0%} fell back to General"
 
 
 def _bars(title: str, rows: Iterable[tuple[str, float, int]]) -> None:
@@ -115,7 +118,9 @@ def _show_near_misses(desk: Frontdesk, groups: Sequence[Group]) -> None:
     title = "Near misses: these went to General, and perhaps should not have"
     terminal.result(f"\n{title if groups else 'Near misses: none'}")
     for group in groups:
-        terminal.result(f"\n  Nearest to {fit(group.route, 40)}: {queries(group.count)}")
+        terminal.result(
+            f"\n  Nearest to {fit(group.route, 40)}: {terminal.count(group.count, 'query')}"
+        )
         for miss in group.misses[:MAX_QUERIES]:
             terminal.result(f"  {miss.count:4}× {fit(miss.query, WIDTH - 8)}")
         if (more := len(group.misses) - MAX_QUERIES) > 0:
@@ -133,7 +138,12 @@ def advice(desk: Frontdesk, fix: Fix) -> str:
         place = f"{fix.route} in {desk.routes_file}"
     if fix.key == "examples":
         return f"add those that belong there to the 'examples' of\n      {place}"
-    return f"add {fix.as_yaml()} to\n      {place}"
+    return f"add {fix.key}: {json.dumps(fix.texts, ensure_ascii=False)} to\n      {place}"
+
+
+def show_effect(changes: Sequence[Change]) -> None:
+    terminal.result(f"\nLogged decisions that would change: {sum(c.count for c in changes):,}")
+    show_changes(changes)
 
 
 def show_changes(changes: Sequence[Change]) -> None:
@@ -153,10 +163,6 @@ def with_progress(desk: Frontdesk, selection: Selection) -> Iterator[Entry]:
             terminal.progress(label, done, total)
         yield entry
     terminal.progress(label, total, total)
-
-
-def queries(count: int) -> str:
-    return "1 query" if count == 1 else f"{count:,} queries"
 
 
 def fit(text: str, columns: int) -> str:

@@ -1,4 +1,4 @@
-"""All output passes through here, so that other people's text stays text.
+"""All output passes through here, so that no text from outside acts as an escape sequence.
 
 Results go to stdout and everything else to stderr. rich is loaded only to draw something.
 """
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from common.errors import FrontdeskError
+from common.text import valid_unicode
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -27,11 +28,6 @@ _CONTROLS = {
 }
 
 
-def valid_unicode(text: str) -> str:
-    """Replace the lone surrogates that stand for invalid bytes in arguments and typed input."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
-
-
 def clean(text: str) -> str:
     """Make control characters visible, so that no escape sequence reaches the terminal."""
     return valid_unicode(text).translate(_CONTROLS)
@@ -40,6 +36,11 @@ def clean(text: str) -> str:
 def one_line(text: str, limit: int = 200) -> str:
     line = " ".join(text[: limit * 10].split())
     return line if len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def count(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def is_interactive() -> bool:
@@ -59,10 +60,10 @@ def result(text: str = "", end: str = "\n") -> None:
     click.echo(clean(text) + end, nl=False)
 
 
-def result_json(value: Any, indent: int | None = None) -> None:
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
+def result_json(value: Any) -> None:
+    text = valid_unicode(json.dumps(value, ensure_ascii=False))
     hide()
-    click.echo(re.sub("[\x7f-\x9f\u2028\u2029]", _json_escape, valid_unicode(text)))
+    click.echo(re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
 def draw(renderable: "RenderableType") -> None:
@@ -178,7 +179,3 @@ def _live() -> "Live | None":
         redirect_stdout=False,
         redirect_stderr=False,
     )
-
-
-def _json_escape(match: re.Match[str]) -> str:
-    return f"\\u{ord(match[0]):04x}"

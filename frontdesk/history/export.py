@@ -46,7 +46,7 @@ def _as_text(text: str) -> str:
 def as_cases(
     newest_first: Iterable[Entry], corrections: Mapping[str, Correction]
 ) -> Iterator[dict[str, str | None]]:
-    """Each query once, with its correction, or else the route that its own words last earned."""
+    """Each query once, with its correction, or else the route that the router last chose."""
     seen: set[int] = set()  # hashes, so that the queries need not stay in memory
     for entry in newest_first:
         key = query_key(entry.query)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from frontdesk.history.near_misses import Fix, destination, same_route, sends, with_fixes
+from frontdesk.catalog import merge_routes
+from frontdesk.history.near_misses import Fix, destination, same_route, sends
 from frontdesk.history.overlay import taught, without_examples
 from frontdesk.history.store import Correction, Entry
 from router.corrections import query_key
@@ -15,7 +16,7 @@ from router.routes import GENERAL, Route, RouteTable
 from router.tuning.acceptance import run_trials
 from router.tuning.cases import Case
 
-_Move = tuple[str, str | None, str | None]
+_Move = tuple[str, str | None, str | None]  # a query, its route before, and after
 
 
 @dataclass(frozen=True)
@@ -26,42 +27,6 @@ class Change:
     before: str | None
     after: str | None
     count: int
-
-
-def replay(entries: Iterable[Entry], router: Router) -> list[Change]:
-    """Where the router disagrees with its logged self. What a rule then did plays no part."""
-    today = _remembering(router)
-
-    def moves() -> Iterator[_Move]:
-        for entry in entries:
-            # A handed-back query was logged as routed without the specialist that refused it.
-            if entry.routed_by_attachment or entry.rule == "handed_back":
-                continue
-            leader, now = next(iter(entry.candidates), None), today(entry.query)
-            if leader and entry.rule in ("hit", "split"):
-                yield entry.query, leader.name, now
-            elif leader and entry.rule in ("forced", "whitelist") and router.gates.admit(leader):
-                # If it now abstains, the hit may have come from an attachment.
-                yield entry.query, leader.name, now or leader.name
-            else:
-                yield entry.query, None, now
-
-    return _changes(moves())
-
-
-def compare(entries: Iterable[Entry], before: Router, after: Router) -> list[Change]:
-    """Where two routers disagree."""
-    old, new = _remembering(before), _remembering(after)
-    return _changes((entry.query, old(entry.query), new(entry.query)) for entry in entries)
-
-
-def _remembering(router: Router) -> Callable[[str], str | None]:
-    return lru_cache(2_000)(partial(destination, router))
-
-
-def _changes(moves: Iterable[_Move]) -> list[Change]:
-    counts = Counter(move for move in moves if not same_route(move[1], move[2]))
-    return [Change(*move, count) for move, count in counts.most_common()]
 
 
 @dataclass(frozen=True)
@@ -87,38 +52,28 @@ class Ineffective:
     fixes: tuple[Fix, ...] = ()
 
 
-def untaught(corrections: Iterable[Correction], overlay: RouteTable) -> list[Correction]:
-    """Those that the overlay lacks, or holds under another route."""
-    held = {key: correction.route.casefold() for key, correction in taught(overlay).items()}
-    return [
-        correction
-        for correction in map(_shortened, corrections)
-        if (key := query_key(correction.query)) and held.get(key) != correction.route.casefold()
-    ]
-
-
-def _shortened(correction: Correction) -> Correction:
-    """The router reads only both ends of a long query, and the overlay is read at every start."""
-    return replace(correction, query=shorten(correction.query))
-
-
 def teach(overlay: RouteTable, corrections: Sequence[Correction]) -> RouteTable:
     """The overlay with each query as an example of its route. General's are counter-examples."""
     overlay = without_examples(overlay, {query_key(each.query) for each in corrections})
-    routes = {route.name.casefold(): route for route in overlay.routes}
-    for correction in corrections:
-        routes.setdefault(correction.route.casefold(), Route(correction.route))
-    fixes = (Fix(each.route, "examples", (each.query,)) for each in corrections)
-    overlay = with_fixes(replace(overlay, routes=tuple(routes.values())), fixes)
+    overlay = merge_routes(overlay, (Route(c.route, examples=(c.query,)) for c in corrections))
     return replace(overlay, routes=tuple(r for r in overlay.routes if r != Route(r.name)))
 
 
-def as_case(correction: Correction) -> Case:
-    route = None if same_route(correction.route, GENERAL) else correction.route
-    return Case(correction.query, route, "an earlier correction")
+def untaught(corrections: Iterable[Correction], overlay: RouteTable) -> list[Correction]:
+    """The corrections that the overlay lacks, or holds under another route."""
+    held = {key: correction.route.casefold() for key, correction in taught(overlay).items()}
+    # The router reads only both ends of a long query, and the overlay is read at every start.
+    short = (replace(each, query=shorten(each.query)) for each in corrections)
+    return [c for c in short if (key := query_key(c.query)) and held.get(key) != c.route.casefold()]
 
 
-def find_broken(cases: Sequence[Case], before: Router, after: Router) -> list[Broken]:
+def find_broken(
+    corrections: Iterable[Correction], frozen: Iterable[Case], before: Router, after: Router
+) -> list[Broken]:
+    cases = [
+        Case(c.query, None if same_route(c.route, GENERAL) else c.route, "an earlier correction")
+        for c in corrections
+    ] + list(frozen)
     return [
         Broken(trial.case.query, trial.case.route, trial.got, trial.case.where)
         for trial in (run_trials(after, cases) if cases else ())
@@ -132,3 +87,39 @@ def find_ineffective(corrections: Iterable[Correction], router: Router) -> list[
         for query, route in ((each.query, each.route) for each in corrections)
         if not sends(router, query, route)
     ]
+
+
+def replay(entries: Iterable[Entry], router: Router) -> list[Change]:
+    """The logged queries that the router now decides otherwise. Dispatch rules play no part."""
+    today = _cached_destination(router)
+
+    def moves() -> Iterator[_Move]:
+        for entry in entries:
+            # A handed-back query was logged as routed without the specialist that refused it.
+            if entry.routed_by_attachment or entry.rule == "handed_back":
+                continue
+            leader, now = next(iter(entry.candidates), None), today(entry.query)
+            if leader and entry.rule in ("hit", "split"):
+                yield entry.query, leader.name, now
+            elif leader and entry.rule in ("forced", "whitelist") and router.gates.admit(leader):
+                # If it now abstains, the hit may have come from an attachment.
+                yield entry.query, leader.name, now or leader.name
+            else:
+                yield entry.query, None, now
+
+    return _changes(moves())
+
+
+def compare(entries: Iterable[Entry], before: Router, after: Router) -> list[Change]:
+    """The logged queries on which two routers disagree."""
+    old, new = _cached_destination(before), _cached_destination(after)
+    return _changes((entry.query, old(entry.query), new(entry.query)) for entry in entries)
+
+
+def _cached_destination(router: Router) -> Callable[[str], str | None]:
+    return lru_cache(2_000)(partial(destination, router))
+
+
+def _changes(moves: Iterable[_Move]) -> list[Change]:
+    counts = Counter(move for move in moves if not same_route(move[1], move[2]))
+    return [Change(*move, count) for move, count in counts.most_common()]

@@ -1,17 +1,23 @@
 """Queries that went to General and probably should not have, and the edits that fix them."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from common.names import find_name
 from common.text import phrase
+from frontdesk.catalog import merge_routes
 from frontdesk.history.store import Correction, Entry
 from router.corrections import query_key
 from router.decision import LEARNED_TIERS, Candidate
 from router.engine import Router
-from router.routes import GENERAL, Gates, RouteTable
+from router.routes import GENERAL, Gates, Route, RouteTable
+
+NEAR = 0.5  # a near miss scores at least this share of the score gate
+NEAR_BY_EXAMPLES = 0.9  # stricter, because any text resembles some route's examples a little
+MAX_MISSES = 200
+MAX_TRIGGERS = 10  # each is tried in a router of its own
 
 Build = Callable[[RouteTable], Router]
 """Makes a router, with the caller's cache and progress callback."""
@@ -24,39 +30,6 @@ class Fix:
     route: str
     key: Literal["triggers", "examples"]
     texts: tuple[str, ...]
-
-    def as_yaml(self) -> str:
-        return f"{self.key}: {json.dumps(self.texts, ensure_ascii=False)}"
-
-
-def with_fixes(table: RouteTable, fixes: Iterable[Fix]) -> RouteTable:
-    routes = {route.name.casefold(): route for route in table.routes}
-    for fix in fixes:
-        if route := routes.get(fix.route.casefold()):
-            longer = {fix.key: (*getattr(route, fix.key), *fix.texts)}
-            routes[fix.route.casefold()] = replace(route, **longer)  # type: ignore[arg-type]
-    return replace(table, routes=tuple(routes.values()))
-
-
-def destination(router: Router, query: str) -> str | None:
-    """The route that the query hits, or None if the router abstains."""
-    hit = router.find(query).hit
-    return hit.name if hit else None
-
-
-def same_route(one: str | None, other: str | None) -> bool:
-    """To abstain is to choose General."""
-    return (one or GENERAL).casefold() == (other or GENERAL).casefold()
-
-
-def sends(router: Router, query: str, route: str | None) -> bool:
-    return same_route(destination(router, query), route)
-
-
-NEAR = 0.5  # of the score gate
-NEAR_BY_EXAMPLES = 0.9  # stricter, because any text resembles some route's examples a little
-MAX_MISSES = 200
-MAX_TRIGGERS = 10  # each is tried in a router of its own
 
 
 @dataclass(frozen=True)
@@ -82,7 +55,7 @@ class Group:
 def find_near_misses(
     newest_first: Iterable[Entry], corrections: Mapping[str, Correction], router: Router
 ) -> list[NearMiss]:
-    """The latest that today's routes still miss, the most often asked first."""
+    """The latest near misses that the router still gets wrong, the most often asked first."""
     found: dict[str, NearMiss] = {}
     counts: Counter[str] = Counter()
     for entry in newest_first:
@@ -98,6 +71,20 @@ def find_near_misses(
     return [replace(found[key], count=count) for key, count in counts.most_common()]
 
 
+def group_near_misses(misses: Sequence[NearMiss], table: RouteTable, build: Build) -> list[Group]:
+    """Groups by the trigger that would fix them, and by route for the rest. Largest first."""
+    groups: list[Group] = []
+    for (route, word), sharing in _by_shared_word(misses, table)[:MAX_TRIGGERS]:
+        fix = Fix(route, "triggers", (word,))
+        router = build(_with_fixes(table, [fix]))
+        taken = {miss for group in groups for miss in group.misses}
+        if fixed := [m for m in sharing if m not in taken and sends(router, m.query, route)]:
+            groups.append(Group(route, tuple(fixed), fix))
+    taken = {miss for group in groups for miss in group.misses}
+    groups += _by_example([miss for miss in misses if miss not in taken], table, build)
+    return sorted(groups, key=lambda group: (group.fix is None, -group.count))
+
+
 def _came_near(entry: Entry, gates: Gates) -> bool:
     if not (entry.fell_back and entry.candidates and entry.rule in ("fallback", "assumed")):
         return False
@@ -105,20 +92,6 @@ def _came_near(entry: Entry, gates: Gates) -> bool:
     return leader.score >= gates.score * (
         NEAR_BY_EXAMPLES if leader.tier in LEARNED_TIERS else NEAR
     )
-
-
-def group_near_misses(misses: Sequence[NearMiss], table: RouteTable, build: Build) -> list[Group]:
-    """Group them by the trigger that fixes them, and the others by route. Largest first."""
-    groups: list[Group] = []
-    for (route, word), sharing in _by_shared_word(misses, table)[:MAX_TRIGGERS]:
-        fix = Fix(route, "triggers", (word,))
-        router = build(with_fixes(table, [fix]))
-        taken = {miss for group in groups for miss in group.misses}
-        if fixed := [m for m in sharing if m not in taken and sends(router, m.query, route)]:
-            groups.append(Group(route, tuple(fixed), fix))
-    taken = {miss for group in groups for miss in group.misses}
-    groups += _by_example([miss for miss in misses if miss not in taken], table, build)
-    return sorted(groups, key=lambda group: (group.fix is None, -group.count))
 
 
 def _by_shared_word(
@@ -155,7 +128,7 @@ def _by_example(misses: Sequence[NearMiss], table: RouteTable, build: Build) -> 
     if not by_route:
         return []
     fixes = (_as_examples(route, own) for route, own in by_route.items())
-    router = build(with_fixes(table, fixes))  # all at once, because fitting takes seconds
+    router = build(_with_fixes(table, fixes))  # all at once, because fitting takes seconds
     groups = []
     for route, own in by_route.items():
         fixed = tuple(miss for miss in own if sends(router, miss.query, route))
@@ -166,3 +139,25 @@ def _by_example(misses: Sequence[NearMiss], table: RouteTable, build: Build) -> 
 
 def _as_examples(route: str, misses: Iterable[NearMiss]) -> Fix:
     return Fix(route, "examples", tuple(miss.query for miss in misses))
+
+
+def _with_fixes(table: RouteTable, fixes: Iterable[Fix]) -> RouteTable:
+    """The table as fixed. A route that was removed since a query was logged stays removed."""
+    names = [route.name for route in table.routes]
+    extras = (Route(fix.route, **{fix.key: fix.texts}) for fix in fixes)  # type: ignore[arg-type]
+    return merge_routes(table, (extra for extra in extras if find_name(extra.name, names)))
+
+
+def destination(router: Router, query: str) -> str | None:
+    """The route that the query hits, or None if the router abstains."""
+    hit = router.find(query).hit
+    return hit.name if hit else None
+
+
+def same_route(one: str | None, other: str | None) -> bool:
+    """Whether both name one route, where None (an abstention) stands for General."""
+    return (one or GENERAL).casefold() == (other or GENERAL).casefold()
+
+
+def sends(router: Router, query: str, route: str | None) -> bool:
+    return same_route(destination(router, query), route)

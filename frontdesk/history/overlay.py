@@ -39,7 +39,7 @@ class Overlay:
     def write(self, table: RouteTable) -> None:
         import yaml
 
-        data: dict[str, Any] = {"routes": [_stated(route) for route in table.routes]}
+        data: dict[str, Any] = {"routes": [_without_defaults(route) for route in table.routes]}
         if table.abstain:
             data["abstain"] = table.abstain
         text = yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=10**6)
@@ -85,6 +85,6 @@ def without_examples(table: RouteTable, keys: Collection[str]) -> RouteTable:
     return replace(table, routes=routes, abstain=kept(table.abstain))
 
 
-def _stated(route: Route) -> dict[str, Any]:
-    values = zip(fields(Route), asdict(route).values(), strict=False)
-    return {item.name: value for item, value in values if value != item.default}
+def _without_defaults(route: Route) -> dict[str, Any]:
+    values = asdict(route)
+    return {f.name: values[f.name] for f in fields(Route) if values[f.name] != f.default}

@@ -18,6 +18,10 @@ COLUMNS, ROWS = 60, 40  # of the plot; the queries in one cell become one dot
 SCORE_RANGE = 3  # the plot ends at this many times the score gate
 NEAREST = 5  # queries listed on each side of each gate
 
+# Okabe and Ito's colours, which stay apart for colour-blind readers. The last is for all others.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
+MAX_CONFUSED = 20  # rows and columns of the table of corrections
+
 
 @dataclass
 class Dot:
@@ -59,31 +63,6 @@ class Charts:
             del kept[NEAREST:]
 
 
-def gather(
-    newest_first: Iterable[Entry],
-    corrections: Mapping[str, Correction],
-    periods: Sequence[Period],
-    gates: Gates,
-) -> Charts:
-    charts, waiting = Charts(gates), dict(corrections)
-    starts = {period.start.removesuffix(":00"): period.start for period in periods}
-    length = len(next(iter(starts), ""))
-    for entry in newest_first:
-        charts.traffic[starts.get(local_time(entry.time)[:length], "")][entry.specialist] += 1
-        if entry.candidates:
-            charts.plot(entry.query, entry.candidates[0])
-        if waiting and (correction := waiting.get(key := query_key(entry.query))):
-            went = GENERAL if entry.rule == "picked" else entry.specialist  # the router abstained
-            if went.casefold() != correction.route.casefold():
-                charts.confusion[went, waiting.pop(key).route] += 1
-    return charts
-
-
-# Okabe and Ito's colours, which stay apart for colour-blind readers. The last is for all others.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
-MAX_CONFUSED = 20  # rows and columns of the table of corrections
-
-
 def render(report: Report, charts: Charts, advice: Callable[[Fix], str], tip: str) -> str:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -111,3 +90,23 @@ def render(report: Report, charts: Charts, advice: Callable[[Fix], str], tip: st
         tip=tip,
         written=time.strftime("%Y-%m-%d %H:%M"),
     )
+
+
+def gather(
+    newest_first: Iterable[Entry],
+    corrections: Mapping[str, Correction],
+    periods: Sequence[Period],
+    gates: Gates,
+) -> Charts:
+    charts, waiting = Charts(gates), dict(corrections)
+    starts = {period.start.removesuffix(":00"): period.start for period in periods}
+    length = len(next(iter(starts), ""))
+    for entry in newest_first:
+        charts.traffic[starts.get(local_time(entry.time)[:length], "")][entry.specialist] += 1
+        if entry.candidates:
+            charts.plot(entry.query, entry.candidates[0])
+        if waiting and (correction := waiting.get(key := query_key(entry.query))):
+            went = GENERAL if entry.rule == "picked" else entry.specialist  # the router abstained
+            if went.casefold() != correction.route.casefold():
+                charts.confusion[went, waiting.pop(key).route] += 1
+    return charts

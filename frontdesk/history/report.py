@@ -14,10 +14,13 @@ from router.routes import GENERAL, RouteTable
 _HOUR, _DAY, _MONTH, _YEAR = 13, 10, 7, 4  # the length of each in "2026-03-01 14:30:00"
 MAX_PERIODS = 31
 
+ALERT_WINDOW = 50  # the latest decisions that alerts look at
+MIN_FOR_ALERT = 10  # a rate of fewer decisions than this says nothing
+
 
 @dataclass
 class Tally:
-    """What some parts took, together."""
+    """The tokens, cost and time of some entries. Each entry is one part of a turn."""
 
     parts: int = 0
     unfinished: int = 0
@@ -47,7 +50,7 @@ class Tally:
         return None if self.unpriced else self.known_cost
 
     def latency_ms(self, share: float) -> float | None:
-        """The time within which this share of the answers was complete."""
+        """A percentile: the time within which this share of the answers was complete."""
         wanted = math.ceil(share * self.latencies.total())
         for latency, count in sorted(self.latencies.items()):
             if (wanted := wanted - count) <= 0:
@@ -71,71 +74,6 @@ class Totals:
     by_rule: dict[str, int]
     fallback_rate: float
     periods: tuple[Period, ...]
-
-
-def add_up(entries: Iterable[Entry]) -> Totals:
-    overall = Tally()
-    by_specialist: dict[str, Tally] = defaultdict(Tally)
-    by_rule: Counter[str] = Counter()
-    by_hour: Counter[str] = Counter()
-    fallbacks: Counter[str] = Counter()
-    for entry in entries:
-        overall.add(entry)
-        by_specialist[entry.specialist].add(entry)
-        by_rule[entry.rule] += 1
-        hour = local_time(entry.time)[:_HOUR]
-        by_hour[hour] += 1
-        fallbacks[hour] += entry.fell_back
-    return Totals(
-        overall,
-        dict(sorted(by_specialist.items(), key=lambda item: (-item[1].parts, item[0]))),
-        dict(by_rule.most_common()),
-        fallbacks.total() / (overall.parts or 1),
-        _periods(by_hour, fallbacks),
-    )
-
-
-def _periods(by_hour: Counter[str], fallbacks: Counter[str]) -> tuple[Period, ...]:
-    """Hours within one day. Beyond that days, months or years: the finest that fit a screen."""
-
-    def count(length: int) -> int:
-        return len({hour[:length] for hour in by_hour})
-
-    length = next((size for size in (_DAY, _MONTH) if count(size) <= MAX_PERIODS), _YEAR)
-    if count(_DAY) == 1:
-        length = _HOUR
-    parts: Counter[str] = Counter()
-    fell: Counter[str] = Counter()
-    for hour in sorted(by_hour):
-        start = f"{hour}:00" if length == _HOUR else hour[:length]
-        parts[start] += by_hour[hour]
-        fell[start] += fallbacks[hour]
-    return tuple(Period(start, total, fell[start] / total) for start, total in parts.items())
-
-
-RECENT = 50
-ENOUGH = 10  # a rate of fewer decisions than this says nothing
-
-
-def find_alerts(
-    newest_first: Iterable[Entry], max_fallback_rate: float, max_whitelist: int
-) -> dict[str, str]:
-    """A message for each level that is passed, by the kind of alert."""
-    recent = list(islice(newest_first, RECENT))
-    fallbacks = sum(entry.fell_back for entry in recent)
-    refused = [entry for entry in recent if entry.rule == "whitelist"]
-    alerts = {}
-    if len(recent) >= ENOUGH and fallbacks / len(recent) > max_fallback_rate:
-        alerts["fallback"] = (
-            f"The fallback rate is {fallbacks / len(recent):.0%} over the last {len(recent)} "
-            f"queries, above {max_fallback_rate:.0%}. The routes may lack words that you use."
-        )
-    if len(refused) > max_whitelist:
-        alerts["whitelist"] = (
-            f"The whitelist sent {len(refused)} of the last {len(recent)} queries to General, "
-            f"more than {max_whitelist}. The latest: {refused[0].reason}."
-        )
-    return alerts
 
 
 @dataclass(frozen=True)
@@ -188,6 +126,67 @@ def make_report(
         misses = find_near_misses(to_general, history.corrections(), build(table))
         groups = group_near_misses(misses, table, build)
     return Report(totals, tuple(groups), tuple(alerts))
+
+
+def add_up(entries: Iterable[Entry]) -> Totals:
+    overall = Tally()
+    by_specialist: dict[str, Tally] = defaultdict(Tally)
+    by_rule: Counter[str] = Counter()
+    by_hour: Counter[str] = Counter()
+    fallbacks: Counter[str] = Counter()
+    for entry in entries:
+        overall.add(entry)
+        by_specialist[entry.specialist].add(entry)
+        by_rule[entry.rule] += 1
+        hour = local_time(entry.time)[:_HOUR]
+        by_hour[hour] += 1
+        fallbacks[hour] += entry.fell_back
+    return Totals(
+        overall,
+        dict(sorted(by_specialist.items(), key=lambda item: (-item[1].parts, item[0]))),
+        dict(by_rule.most_common()),
+        fallbacks.total() / (overall.parts or 1),
+        _periods(by_hour, fallbacks),
+    )
+
+
+def find_alerts(
+    newest_first: Iterable[Entry], max_fallback_rate: float, max_whitelist: int
+) -> dict[str, str]:
+    """A message for each threshold that is exceeded, by the kind of alert."""
+    recent = list(islice(newest_first, ALERT_WINDOW))
+    fallbacks = sum(entry.fell_back for entry in recent)
+    refused = [entry for entry in recent if entry.rule == "whitelist"]
+    alerts = {}
+    if len(recent) >= MIN_FOR_ALERT and fallbacks / len(recent) > max_fallback_rate:
+        alerts["fallback"] = (
+            f"The fallback rate is {fallbacks / len(recent):.0%} over the last {len(recent)} "
+            f"queries, above {max_fallback_rate:.0%}. The routes may lack words that you use."
+        )
+    if len(refused) > max_whitelist:
+        alerts["whitelist"] = (
+            f"The whitelist sent {len(refused)} of the last {len(recent)} queries to General, "
+            f"more than {max_whitelist}. The latest: {refused[0].reason}."
+        )
+    return alerts
+
+
+def _periods(by_hour: Counter[str], fallbacks: Counter[str]) -> tuple[Period, ...]:
+    """Hours within one day. Beyond that days, months or years: the finest that fit a screen."""
+
+    def count(length: int) -> int:
+        return len({hour[:length] for hour in by_hour})
+
+    length = next((size for size in (_DAY, _MONTH) if count(size) <= MAX_PERIODS), _YEAR)
+    if count(_DAY) == 1:
+        length = _HOUR
+    parts: Counter[str] = Counter()
+    fell: Counter[str] = Counter()
+    for hour in sorted(by_hour):
+        start = f"{hour}:00" if length == _HOUR else hour[:length]
+        parts[start] += by_hour[hour]
+        fell[start] += fallbacks[hour]
+    return tuple(Period(start, total, fell[start] / total) for start, total in parts.items())
 
 
 def _usage(tally: Tally) -> dict[str, Any]:

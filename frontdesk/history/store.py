@@ -40,6 +40,20 @@ _MIGRATIONS = (
     ),
 )
 
+_SECONDS = {
+    ("s", "sec", "second", "秒"): 1,
+    ("m", "min", "minute", "分钟"): 60,
+    ("h", "hr", "hour", "小时"): 3_600,
+    ("d", "day", "天"): 86_400,
+    ("w", "week", "周"): 7 * 86_400,
+    ("mo", "month", "个月"): 30 * 86_400,
+    ("y", "year"): 365 * 86_400,
+}
+_DAYS_AGO = {"today": 0, "今天": 0, "yesterday": 1, "昨天": 1}
+_DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(\D+?)s?(?: ago|前)?")
+# Only with the year first: 01/02/2026 is a different day in different countries.
+_DATE = re.compile(r"^(\d{4})[-/.年](\d\d?)(?:[-/.月](\d\d?)日?|月?$)")
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -79,7 +93,7 @@ class Correction:
 
 @dataclass(frozen=True)
 class Selection:
-    """Some of the history. What is left as None does not narrow it."""
+    """A filter on the history. A field that is None matches everything."""
 
     since: float | None = None
     before: float | None = None
@@ -106,7 +120,7 @@ EVERYTHING = Selection()
 
 
 class History:
-    """Reading creates no file. Threads and processes may share it."""
+    """Decisions and corrections in SQLite, for any thread or process. Reading creates no file."""
 
     def __init__(self, path: Path) -> None:
         self._database = Database(path, _MIGRATIONS)
@@ -221,21 +235,6 @@ class History:
                 f"Remove it with: frontdesk history --delete --id {row['id']}"
             ) from error
         return Entry(**values)
-
-
-_SECONDS = {
-    ("s", "sec", "second", "秒"): 1,
-    ("m", "min", "minute", "分钟"): 60,
-    ("h", "hr", "hour", "小时"): 3_600,
-    ("d", "day", "天"): 86_400,
-    ("w", "week", "周"): 7 * 86_400,
-    ("mo", "month", "个月"): 30 * 86_400,
-    ("y", "year"): 365 * 86_400,
-}
-_DAYS_AGO = {"today": 0, "今天": 0, "yesterday": 1, "昨天": 1}
-_DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(\D+?)s?(?: ago|前)?")
-# Only with the year first: 01/02/2026 is a different day in different countries.
-_DATE = re.compile(r"^(\d{4})[-/.年](\d\d?)(?:[-/.月](\d\d?)日?|月?$)")
 
 
 def parse_moment(typed: str) -> float:

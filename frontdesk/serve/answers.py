@@ -44,7 +44,7 @@ async def completion(running: RunningTurn, model: str) -> dict[str, Any]:
     return {**_head("chat.completion", model), "choices": [choice], **_summary(turn)}
 
 
-async def chunks(running: RunningTurn, model: str, usage_apart: bool) -> AsyncIterator[str]:
+async def chunks(running: RunningTurn, model: str, usage_chunk: bool) -> AsyncIterator[str]:
     """Server-sent events. A failure before the first is raised, so that it can have a status."""
     head = _head("chat.completion.chunk", model)
     opening = {"role": "assistant"}
@@ -57,7 +57,7 @@ async def chunks(running: RunningTurn, model: str, usage_apart: bool) -> AsyncIt
             if isinstance(piece, str):
                 yield _event(chunk({**opening, "content": piece}))
                 opening = {}
-            elif usage_apart:
+            elif usage_chunk:
                 yield _event(chunk({}, _finish_reason(piece)))
                 yield _event({**head, "choices": [], **_summary(piece)})
             else:

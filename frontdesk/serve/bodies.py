@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from starlette.requests import Request
 
-from agents.models.response import whole_characters
 from agents.turns import Query
+from common.text import valid_unicode
 from frontdesk.attachments import Attachment, query_with
 from frontdesk.serve.answers import without_sources
 from frontdesk.serve.errors import HttpError
@@ -22,7 +22,7 @@ MAX_MESSAGES = 4_000
 MAX_TEMPERATURE = 1.0  # some services refuse more, and would then be sent no one's temperature
 
 _IMAGE = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=\s]+")
-_BARE = re.compile(r"\s*[@＠][a-z0-9_-]+[\s:：,，]*", re.IGNORECASE)
+_BARE_MENTION = re.compile(r"\s*[@＠][a-z0-9_-]+[\s:：,，]*", re.IGNORECASE)
 _OWN_TOOLS = "Specialists have tools of their own, and cannot call a client's"
 # Each option that changes what an answer must be: the values that ask for nothing, and why not.
 _CANNOT_HONOUR: dict[str, tuple[list[Any], str]] = {
@@ -38,16 +38,16 @@ _CANNOT_HONOUR: dict[str, tuple[list[Any], str]] = {
 }
 
 
-def _mended(text: Any) -> Any:
-    """A client that cuts a string short may leave half a character."""
-    return whole_characters(text) if isinstance(text, str) else text
+def _valid_text(text: Any) -> Any:
+    """A client that cuts a string short may leave half of a surrogate pair."""
+    return valid_unicode(text) if isinstance(text, str) else text
 
 
 def _as_parts(content: Any) -> Any:
     return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
 
 
-Mended = Annotated[str, BeforeValidator(_mended)]
+ValidText = Annotated[str, BeforeValidator(_valid_text)]
 
 
 class ImageUrl(BaseModel):
@@ -56,7 +56,7 @@ class ImageUrl(BaseModel):
 
 class ContentPart(BaseModel):
     type: Literal["text", "image_url"]
-    text: Mended = ""
+    text: ValidText = ""
     image_url: ImageUrl | None = None
 
 
@@ -95,7 +95,7 @@ class Conversation:
 class ChatBody(BaseModel):
     model_config = ConfigDict(extra="allow")
 
-    model: Mended = "frontdesk"
+    model: ValidText = "frontdesk"
     messages: list[Message] = Field(max_length=MAX_MESSAGES, fail_fast=True)
     stream: bool | None = None
     stream_options: StreamOptions | None = None
@@ -113,7 +113,7 @@ class ChatBody(BaseModel):
                 raise HttpError(400, f"{reason}. Leave out '{name}'.", param=name)
 
     def conversation(self, to: str | None) -> Conversation:
-        """Messages in a row from one side are one message. Even an empty reply ends a turn."""
+        """The messages as turns. Consecutive ones of a role are joined; any reply ends a turn."""
         said = [message for message in self.messages if message.text or message.images]
         instructions = _joined([m.text for m in said if m.role in ("system", "developer")])
         spoken = (
@@ -136,12 +136,14 @@ class ChatBody(BaseModel):
             message = "There is nothing to answer. End 'messages' with a user's, that is not empty."
             raise HttpError(400, message, param="messages")
         # A bare `@name` is refused, and a client may keep the error as its reply.
-        earlier = [(q, reply) for q, reply in earlier if q.images or not _BARE.fullmatch(q.text)]
+        earlier = [
+            (q, reply) for q, reply in earlier if q.images or not _BARE_MENTION.fullmatch(q.text)
+        ]
         return Conversation(instructions, earlier, query)
 
 
 class RouteBody(BaseModel):
-    query: Mended
+    query: ValidText
 
 
 async def read_body(request: Request, shape: type[B]) -> B:

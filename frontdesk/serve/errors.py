@@ -37,7 +37,7 @@ class HttpError(FrontdeskError):
 
 
 def to_http_error(error: BaseException) -> HttpError:
-    """The status says whose fault it is: the client's, the model's or ours."""
+    """The error with a status that says whose fault it is: the client's, the model's or ours."""
     match error:
         case HttpError():
             return error

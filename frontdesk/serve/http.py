@@ -26,23 +26,23 @@ from frontdesk.serve.turns import Turns
 ROUTING_MODEL = "frontdesk"
 
 
-def build_site(desk: Frontdesk) -> Starlette:
+def build_app(desk: Frontdesk) -> Starlette:
     # A mistake in the settings should stop the start, not fail each request.
     desk.models.get()
     desk.route("hello")
-    site = _Site(desk)
+    handlers = _Handlers(desk)
     routes = [
-        Route("/v1/chat/completions", site.complete, methods=["POST"]),
-        Route("/v1/models", site.list_models),
-        Route("/v1/models/{model:path}", site.show_model),
-        Route("/v1/route", site.route, methods=["POST"]),
+        Route("/v1/chat/completions", handlers.complete, methods=["POST"]),
+        Route("/v1/models", handlers.list_models),
+        Route("/v1/models/{model:path}", handlers.show_model),
+        Route("/v1/route", handlers.route, methods=["POST"]),
         Route(HEALTH_PATH, JSONResponse({"status": "ok"}), methods=["GET"]),
     ]
     failures = (FrontdeskError, HTTPException, ClientDisconnect, Exception)
-    return Starlette(routes=routes, exception_handlers=dict.fromkeys(failures, _refuse))
+    return Starlette(routes=routes, exception_handlers=dict.fromkeys(failures, _error_response))
 
 
-class _Site:
+class _Handlers:
     def __init__(self, desk: Frontdesk) -> None:
         self._desk = desk
         self._turns = Turns(desk.warn)
@@ -61,8 +61,8 @@ class _Site:
         ended.add_done_callback(lambda _: turn.close())
         if not body.stream:
             return JSONResponse(await answers.completion(turn, model))
-        usage_apart = bool(body.stream_options and body.stream_options.include_usage)
-        return await _streamed(answers.chunks(turn, model, usage_apart))
+        usage_chunk = bool(body.stream_options and body.stream_options.include_usage)
+        return await _streamed(answers.chunks(turn, model, usage_chunk))
 
     async def list_models(self, _: Request) -> Response:
         return JSONResponse({"object": "list", "data": list(map(self._describe, self._models))})
@@ -75,7 +75,7 @@ class _Site:
         return JSONResponse((await run_in_threadpool(self._desk.route, body.query)).to_dict())
 
     def _answer(self, body: ChatBody, to: str | None) -> Events:
-        """Dispatch is deterministic, so a replay tells which specialist had each earlier turn."""
+        """A turn's events. Dispatch is deterministic, so a replay tells who had earlier turns."""
         conversation, chat = body.conversation(to), self._desk.chat()
         chat.instructions, chat.max_tokens = conversation.instructions, body.reply_limit
         if body.temperature is not None:
@@ -106,5 +106,5 @@ async def _streamed(chunks: AsyncIterator[str]) -> Response:
     return StreamingResponse(whole(), headers=unbuffered, media_type="text/event-stream")
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
+async def _error_response(_: Request, error: Exception) -> Response:
     return to_http_error(error).response()

@@ -1,4 +1,4 @@
-"""Where a server listens, and whom it lets in. The HTTP and MCP servers share it."""
+"""Where a server listens, and which requests it accepts. The HTTP and MCP servers share it."""
 
 import hmac
 import ipaddress
@@ -28,7 +28,7 @@ class Listener:
 
     @classmethod
     def at(cls, host: str | None, port: int | None, variable: str) -> "Listener":
-        """Its token is in the environment, under `variable`."""
+        """A listener whose bearer token is read from the environment variable `variable`."""
         host = host.strip("[]") if host else "127.0.0.1"
         token = os.environ.get(variable, "").strip()
         if not token and not _is_loopback(host):
@@ -40,12 +40,12 @@ class Listener:
             raise InputError(f"{variable} must hold one line of ASCII text. Set it again.")
         return cls(host, 8000 if port is None else port, token)
 
-    def serve(self, site: ASGIApp, announce: Callable[[str], None]) -> None:
+    def serve(self, app: ASGIApp, announce: Callable[[str], None]) -> None:
         """Serve until a signal says stop. `announce` is told the URL once the port is open."""
 
         async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-            refusal = scope["type"] == "http" and self.refusal(Headers(scope=scope), scope["path"])
-            await (refusal.response() if refusal else site)(scope, receive, send)
+            error = scope["type"] == "http" and self._check(Headers(scope=scope), scope["path"])
+            await (error.response() if error else app)(scope, receive, send)
 
         config = uvicorn.Config(
             guarded,
@@ -59,7 +59,7 @@ class Listener:
             announce(f"http://{name}:{server_socket.getsockname()[1]}")
             uvicorn.Server(config).run([server_socket])
 
-    def refusal(self, headers: Headers, path: str) -> HttpError | None:
+    def _check(self, headers: Headers, path: str) -> HttpError | None:
         # A web page can reach loopback too, by DNS rebinding. Its Host or Origin gives it away.
         host = headers.get("host", "").lower()
         if _is_loopback(self.host) and not _is_loopback(re.sub(r":\d+$", "", host).strip("[]")):

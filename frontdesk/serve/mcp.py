@@ -3,7 +3,7 @@
 import inspect
 import sys
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, redirect_stdout
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -58,8 +58,9 @@ class Answered:
 
 def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
     router = desk.router  # A bad routes file should stop the start, not fail each call.
+    turns = Turns(desk.warn)
     server = MCPServer(
-        "frontdesk", version=version("frontdesk"), log_level=None, lifespan=_printing_aside
+        "frontdesk", version=version("frontdesk"), log_level=None, lifespan=_stdout_to_stderr
     )
 
     def route(query: _QueryText) -> Decision:
@@ -81,18 +82,6 @@ def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
         table = desk.routing.table.candidates
         return Routes([RouteSummary(entry.name, entry.description) for entry in table])
 
-    for tool in route, list_routes:
-        server.add_tool(tool, description=inspect.getdoc(tool), annotations=_READ_ONLY)
-    if allow_ask:
-        ask = _ask_tool(desk)
-        hints = ToolAnnotations(read_only_hint=False, open_world_hint=True)
-        server.add_tool(ask, description=inspect.getdoc(ask), annotations=hints)
-    return server
-
-
-def _ask_tool(desk: Frontdesk) -> Callable[..., Awaitable[Answered]]:
-    turns = Turns(desk.warn)
-
     async def ask(query: _QueryText, chat: _ChatName = None) -> Answered:
         """Have the right specialist answer a request. It may call a model, and take a while.
 
@@ -103,18 +92,23 @@ def _ask_tool(desk: Frontdesk) -> Callable[..., Awaitable[Answered]]:
         notices = []
         try:
             turn = turns.start(lambda: desk.chat(chat or None).stream(query))
-            with closing(turn):  # a call that is cancelled hangs up on the model
+            with closing(turn):  # cancelling this call cancels the model's too
                 while not isinstance(event := await turn.next(), Done):
                     notices += [event.text] if isinstance(event, Notice) else []
         except FrontdeskError as error:
             raise ToolError(str(error)) from error
         return Answered(**event.turn.to_dict(), notices=notices)
 
-    return ask
+    for tool in route, list_routes:
+        server.add_tool(tool, description=inspect.getdoc(tool), annotations=_READ_ONLY)
+    if allow_ask:
+        hints = ToolAnnotations(read_only_hint=False, open_world_hint=True)
+        server.add_tool(ask, description=inspect.getdoc(ask), annotations=hints)
+    return server
 
 
 @asynccontextmanager
-async def _printing_aside(_: MCPServer) -> AsyncIterator[None]:
+async def _stdout_to_stderr(_: MCPServer) -> AsyncIterator[None]:
     """A user's specialist or tool may print, and stdout belongs to the protocol."""
     with redirect_stdout(sys.stderr):
         yield
@@ -126,7 +120,7 @@ def serve_stdio(server: MCPServer) -> None:
     within(threading.TIMEOUT_MAX, server.run)
 
 
-def as_site(server: MCPServer) -> ASGIApp:
+def http_app(server: MCPServer) -> ASGIApp:
     """Stateless streamable HTTP, for a `Listener`, which checks `Host` and `Origin` for it."""
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     return server.streamable_http_app(

@@ -1,4 +1,4 @@
-"""Turns side by side. The core is synchronous, so each runs in a thread of its own."""
+"""Concurrent turns. The core is synchronous, so each runs in a thread of its own."""
 
 import asyncio
 import threading
@@ -21,7 +21,7 @@ class RunningTurn:
     """A turn's events, for the event loop to await."""
 
     def __init__(self) -> None:
-        self.token = CancelToken()
+        self.cancel_token = CancelToken()
         self._loop = asyncio.get_running_loop()
         self._events: asyncio.Queue[Event | HttpError] = asyncio.Queue()
 
@@ -33,7 +33,7 @@ class RunningTurn:
 
     def close(self) -> None:
         """Abandon the turn, if it is still running."""
-        self.token.cancel()
+        self.cancel_token.cancel()
 
     def put(self, event: Event | HttpError) -> None:
         with suppress(RuntimeError):  # the server has stopped
@@ -47,10 +47,10 @@ class Turns:
         self._warn = warn
         # Each request is a new chat, which would repeat the warnings of the one before.
         self._warn_once = lru_cache(maxsize=1000)(warn)
-        self._places = threading.Semaphore(MAX_TURNS)
+        self._slots = threading.Semaphore(MAX_TURNS)
 
     def start(self, events: Callable[[], Events]) -> RunningTurn:
-        if not self._places.acquire(blocking=False):
+        if not self._slots.acquire(blocking=False):
             message = f"Frontdesk is at its limit of {MAX_TURNS} turns at once. Try again shortly."
             raise HttpError(429, message, code="rate_limit_exceeded")
         turn = RunningTurn()
@@ -63,20 +63,20 @@ class Turns:
             last = self._relay(events, turn)
         except BaseException as error:  # noqa: BLE001 - a specialist's bug must not leave a client waiting
             last = to_http_error(error)
-            if last.status >= 500 and not turn.token.cancelled:
+            if last.status >= 500 and not turn.cancel_token.cancelled:
                 expected = isinstance(error, FrontdeskError)
                 self._warn(str(error) if expected else traceback.format_exc())
         finally:
-            self._places.release()
+            self._slots.release()
         turn.put(last)
 
     def _relay(self, events: Callable[[], Events], turn: RunningTurn) -> Done:
-        CANCEL_TOKEN.set(turn.token)
+        CANCEL_TOKEN.set(turn.cancel_token)
         with closing(events()) as stream:
             for event in stream:
                 if isinstance(event, Done):
                     return event
-                if turn.token.cancelled:
+                if turn.cancel_token.cancelled:
                     break
                 if isinstance(event, Notice):
                     self._warn_once(event.text)

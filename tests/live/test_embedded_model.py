@@ -79,10 +79,10 @@ def test_a_schema_is_obeyed(model):
     assert reply.text.strip() in ('"yes"', '"no"')
 
 
-def test_the_encoder_puts_a_text_near_its_translation():
+def test_the_encoder_puts_a_text_near_its_translation(tmp_path):
     with closing(Models({}, None)) as models:
         texts = ["My screen flickers.", "我的屏幕一直在闪。", "How much leave do I get?"]
-        vectors = models.encoder("embedded", None)(texts)
+        vectors = models.encoder("embedded", tmp_path)(texts)
     _, translation, other = vectors @ vectors[0]
     assert translation > 0.7 and other < 0.3
 

@@ -120,9 +120,9 @@ def test_a_failure_is_named_and_not_tried_again_at_once(make, server, reply, mes
     assert asked(server) == ["a"]
 
 
-def test_an_unknown_or_unfit_entry_is_refused(make):
+def test_an_unknown_or_unfit_entry_is_refused(make, tmp_path):
     with pytest.raises(InputError, match="Did you mean 'embedded'"):
-        Models({}, None).encoder("embeded", None)
+        Models({}, None).encoder("embeded", tmp_path)
     with pytest.raises(InputError, match="as 'model'"):
         make(model="")
 
@@ -164,13 +164,14 @@ def test_the_embedded_encoder_is_fetched_once_and_loaded_only_for_new_texts(hub,
     hub.files, steps = tiny_encoder(), []
     texts = ["lamp", "a desk", "long " * 5000, "<s>\0"]
     with closing(Models({}, None, progress=lambda label, *_: steps.append(label))) as models:
-        assert "470 MB) will be downloaded" in models.encoder("embedded", None).check()
+        assert "470 MB) will be downloaded" in models.encoder("embedded", tmp_path).check()
         together = models.encoder("embedded", tmp_path)(texts)
     assert steps[0] == "Downloading multilingual-MiniLM (470 MB)"
     assert len(np.unique(together, axis=0)) == 4
 
     with closing(Models({}, None)) as models, ThreadPoolExecutor(4) as pool:
-        apart = list(pool.map(models.encoder("Embedded", None), [[text] for text in texts]))
+        uncached = models.encoder("Embedded", tmp_path / "empty")
+        apart = list(pool.map(uncached, [[text] for text in texts]))
     assert np.array_equal(np.vstack(apart), together)
 
     weights.ENCODER.find().write_bytes(b"gone")

@@ -1,7 +1,7 @@
 """A model that Frontdesk serves itself: the small default one, or the user's own GGUF file."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,17 +11,16 @@ from agents.models.base import Events, Limited, Message, ModelError, Reply, Stan
 from agents.models.local import weights
 from agents.models.local.server import LlamaServer, check_file, require_extra
 from agents.models.local.tool_shim import stream_with_tool_shim
-from agents.models.request import asking_for_json
-from agents.models.service import ServiceModel, connect
+from agents.models.request import ChatRequest, asking_for_json
+from agents.models.service import ServiceModel, connect, request_tokens
 from agents.models.settings import KEY_VARIABLE, MODEL_VARIABLE, Service
 from common.callbacks import Progress
-from tools import Tool
 
 WINDOW_TOKENS = 8192
 REPLY_TOKENS = 1024
 # Requests queue for the one server, and a processor reads a long prompt slowly.
 TIMEOUT_SECONDS = 900.0
-# An answer is going round in circles once this many characters have come three times.
+# An answer counts as looping once a run of this many characters has occurred three times.
 LOOP_CHARS = 100
 
 
@@ -50,20 +49,13 @@ class EmbeddedModel:
         self._window = (service and service.context_tokens) or WINDOW_TOKENS
         self._reply = (service and service.max_tokens) or REPLY_TOKENS
         self._params = service.params if service else {}
-        self.context_tokens = self._window - min(self._reply, self._window // 4)
+        self.context_tokens = request_tokens(self._window, self._reply)
         self._progress = progress
         self._running: _Running | None = None
         self._lock = threading.Lock()
 
-    def stream(
-        self,
-        messages: Sequence[Message],
-        *,
-        tools: Sequence[Tool] = (),
-        temperature: float | None = None,
-        schema: Mapping[str, Any] | None = None,
-        max_tokens: int | None = None,
-    ) -> Events:
+    def stream(self, messages: Sequence[Message], **options: Any) -> Events:
+        request = ChatRequest(messages, **options)
         if any(isinstance(message.get("content"), list) for message in messages):
             raise ModelError("The embedded model cannot see images.")
         with self._lock:
@@ -78,13 +70,13 @@ class EmbeddedModel:
         if running.introduction:
             yield running.introduction
 
-        model = Limited(running.model, max_tokens)
-        if schema is not None:
+        model, temperature = Limited(running.model, request.max_tokens), request.temperature
+        if (schema := request.schema) is not None:
             # llama.cpp holds the model to a schema, but does not show it the schema.
             asked = asking_for_json(messages, schema)
             return (yield from model.stream(asked, temperature=temperature, schema=schema))
         query = next((m["content"] for m in reversed(messages) if m["role"] == "user"), "")
-        tools = [tool for tool in tools if tool.suits(str(query))]
+        tools = [tool for tool in request.tools if tool.suits(str(query))]
         if running.knows_tools:
             stream = model.stream(messages, tools=tools, temperature=temperature)
         else:

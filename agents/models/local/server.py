@@ -56,10 +56,7 @@ class LlamaServer:
         # thread, so the start always gets that far.
         with ThreadPoolExecutor(1) as starter:
             starter.submit(self._start, path, window, encodes).result()
-
-    @property
-    def url(self) -> str:
-        return f"{self._address}/v1"
+        self.url = f"{self._address}/v1"
 
     def knows_tools(self) -> bool:
         """Whether the model's chat template shows it tools. Many drop them without a word."""

@@ -1,9 +1,9 @@
-"""Tool calls for a model that was never taught them, such as SmolLM2.
+"""Tool calls for a model that was not trained to make them, such as SmolLM2.
 
-A turn has two steps. First the model fills in a form, held to a JSON Schema: one tool with its
+A turn has two steps. First the model chooses, constrained by a JSON Schema: one tool with its
 arguments, or none. Then it answers. So a call is always well formed, and there is one at most.
-Examples are shown for the form and for wording a result, but never for a free answer, where a
-small model would take them for the user's own chat.
+Few-shot examples are shown for the choice and for wording a result, but never for a free answer,
+where a small model would take them for the user's own chat.
 """
 
 import json
@@ -46,12 +46,12 @@ _WITHOUT_TOOLS = [
         "什么是偶数？请解释一下。",
     )
 ]
-# Made-up tools and turns, shown beside tools that bring no examples. The form never allows them.
-_STAND_IN_TOOLS = [
+# Made-up tools and turns, shown beside tools that bring no examples. The schema never allows them.
+_SAMPLE_TOOLS = [
     "weather(city): The weather in a city.",
     "track_order(number): Where an order is.",
 ]
-_STAND_IN_TURNS = [
+_SAMPLE_TURNS = [
     _Turn("Hi there!", _NO_TOOL),
     _Turn(
         "Is it warm in Oslo?",
@@ -73,16 +73,19 @@ def stream_with_tool_shim(
 ) -> Events:
     turns, spent = _turns(messages), Usage()
     result = turns[-1].result
-    if tools and result is None and not _has_nothing_to_work_on(tools, turns):
-        form = complete(model, _lesson(tools, turns), temperature=0, schema=_form(tools))
-        choice, spent = _NO_TOOL if form.cut else json.loads(form.text, strict=False), form.usage
+    if tools and result is None and not _lacks_numbers(tools, turns):
+        prompt = _few_shot_prompt(tools, turns)
+        reply = complete(model, prompt, temperature=0, schema=_choice_schema(tools))
+        choice, spent = _NO_TOOL if reply.cut else json.loads(reply.text, strict=False), reply.usage
         if "arguments" in choice:
             call = tool_call(choice["tool"], json.dumps(choice["arguments"], ensure_ascii=False))
             return Reply({"role": "assistant", "content": "", "tool_calls": [call]}, spent)
     if tools and result is not None and not result.startswith("Error:"):
         # Shown the turn before, it would repeat that answer.
-        return (yield from model.stream(_lesson(tools, turns[-1:]), temperature=0))
-    reply = yield from model.stream(_in_words(messages, turns), temperature=temperature)
+        return (yield from model.stream(_few_shot_prompt(tools, turns[-1:]), temperature=0))
+    reply = yield from model.stream(
+        _without_tool_messages(messages, turns), temperature=temperature
+    )
     return replace(reply, usage=spent + reply.usage)
 
 
@@ -107,7 +110,7 @@ def _turns(messages: Sequence[Message]) -> list[_Turn]:
     return turns or [_Turn("", _NO_TOOL)]
 
 
-def _form(tools: Sequence[Tool]) -> dict[str, Any]:
+def _choice_schema(tools: Sequence[Tool]) -> dict[str, Any]:
     options: list[dict[str, Any]] = [{"tool": {"const": _NO_TOOL["tool"]}}]
     definitions: dict[str, Any] = {}
     for number, tool in enumerate(tools):
@@ -116,18 +119,18 @@ def _form(tools: Sequence[Tool]) -> dict[str, Any]:
         schema = json.dumps(tool.parameters).replace('"$ref": "#', f'"$ref": "{place}')
         definitions[f"tool{number}"] = json.loads(schema)
         options.append({"tool": {"const": tool.name}, "arguments": {"$ref": place}})
-    forms = [{"type": "object", "properties": o, "required": list(o)} for o in options]
-    return {"anyOf": forms, "$defs": definitions}
+    schemas = [{"type": "object", "properties": o, "required": list(o)} for o in options]
+    return {"anyOf": schemas, "$defs": definitions}
 
 
-def _lesson(tools: Sequence[Tool], turns: Sequence[_Turn]) -> list[Message]:
+def _few_shot_prompt(tools: Sequence[Tool], turns: Sequence[_Turn]) -> list[Message]:
     """A made-up chat of examples that runs on into the user's last two turns."""
     summaries = [*map(_summary, tools), "chat(): Greetings and general knowledge."]
     examples = []
     if any(tool.examples for tool in tools):
         examples = _nearest_examples(tools, turns[-1].query)
     if not all(tool.examples for tool in tools):
-        summaries, examples = _STAND_IN_TOOLS + summaries, _STAND_IN_TURNS + examples
+        summaries, examples = _SAMPLE_TOOLS + summaries, _SAMPLE_TURNS + examples
     listed = "\n".join(summaries)
     lines = [("system", f"Choose a tool for each message, then state its result. Tools:\n{listed}")]
     for turn in [*examples, *turns[-2:]]:
@@ -153,18 +156,18 @@ def _nearest_examples(tools: Sequence[Tool], query: str) -> list[_Turn]:
     ]
     asked = _words(query)
 
-    def likeness(example: _Turn) -> float:
+    def similarity(example: _Turn) -> float:
         words = _words(example.query)
         return len(asked & words) / len(asked | words)
 
-    return sorted(examples, key=likeness)[-EXAMPLES_SHOWN:]
+    return sorted(examples, key=similarity)[-EXAMPLES_SHOWN:]
 
 
 def _words(text: str) -> set[str]:
     return {_NUMBER if word[-1].isdigit() else word for word in _WORD.findall(text.casefold())}
 
 
-def _has_nothing_to_work_on(tools: Sequence[Tool], turns: Sequence[_Turn]) -> bool:
+def _lacks_numbers(tools: Sequence[Tool], turns: Sequence[_Turn]) -> bool:
     """Whether the tools need numbers and there are none. The model would make some up."""
     query = turns[-1].query
     need_numbers = all(
@@ -176,8 +179,8 @@ def _has_nothing_to_work_on(tools: Sequence[Tool], turns: Sequence[_Turn]) -> bo
     return _nearest_examples(tools, query)[-1].choice == _NO_TOOL
 
 
-def _in_words(messages: Sequence[Message], turns: Sequence[_Turn]) -> list[Message]:
-    """The real chat, with no trace of tools but the result that is still to be told."""
+def _without_tool_messages(messages: Sequence[Message], turns: Sequence[_Turn]) -> list[Message]:
+    """The real chat, with no trace of tools but the result that the answer must report."""
     *earlier, current = turns
     chat = [message for message in messages if message["role"] == "system"]
     for turn in earlier:

@@ -34,7 +34,7 @@ class Weights:
         from huggingface_hub import try_to_load_from_cache
 
         if self.converted:
-            return _made(self) if _made(self).is_file() else None
+            return _converted_path(self) if _converted_path(self).is_file() else None
         found = try_to_load_from_cache(self.repo, self.file)
         return Path(found) if isinstance(found, str) else None
 
@@ -46,7 +46,11 @@ class Weights:
         # The hub would write its retries and advice over the user's terminal.
         logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
         try:
-            return _make(self, progress) if self.converted else _download(self, self.file, progress)
+            return (
+                _download_and_convert(self, progress)
+                if self.converted
+                else _download(self, self.file, progress)
+            )
         except (OSError, HTTPError, RuntimeError) as error:
             cause = getattr(error, "strerror", None) or "Hugging Face cannot be reached"
             raise ModelError(
@@ -113,31 +117,31 @@ def _memory() -> int:
     return total
 
 
-def _made(weights: Weights) -> Path:
+def _converted_path(weights: Weights) -> Path:
     from huggingface_hub import constants
 
     return Path(constants.HF_ASSETS_CACHE, "frontdesk", weights.file)
 
 
-def _make(weights: Weights, progress: Progress | None) -> Path:
+def _download_and_convert(weights: Weights, progress: Progress | None) -> Path:
     from filelock import FileLock
 
     from agents.models.local.convert import convert
 
     names = ("config.json", "tokenizer.json", "model.safetensors")
     files = [_download(weights, name, progress) for name in names]
-    target = _made(weights)
+    target = _converted_path(weights)
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_suffix(".partial")
+    partial = target.with_suffix(".partial")
     with FileLock(target.with_suffix(".lock")):
         if target.is_file():  # Another process made it while this one waited.
             return target
         try:
             with reporting(f"Converting {weights.name}", progress) as report:
-                convert(files[0].parent, draft, report)
-            draft.replace(target)
+                convert(files[0].parent, partial, report)
+            partial.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            partial.unlink(missing_ok=True)
     return target
 
 

@@ -10,7 +10,7 @@ from frontdesk.cli import terminal
 from frontdesk.cli.app import App, TextCommand, as_text, chat_options, json_option, text_argument
 from frontdesk.cli.render import show_turn
 
-_PATIENCE_SECONDS = 1.0
+_REMINDER_SECONDS = 1.0
 
 
 class _AskCommand(TextCommand):
@@ -80,11 +80,11 @@ def ask(
 
 
 def _piped() -> str:
-    """A slow program and a pipe that was left open look alike, so a wait is only announced."""
+    """The piped input. A slow program looks like a pipe left open, so there is no time-out."""
     if sys.stdin is None or sys.stdin.isatty():
         return ""
     waiting = "Waiting for the piped input to end. If there is none, add </dev/null to the command."
-    reminder = threading.Timer(_PATIENCE_SECONDS, terminal.note, [waiting])
+    reminder = threading.Timer(_REMINDER_SECONDS, terminal.note, [waiting])
     reminder.start()
     try:
         return attachments.from_pipe(sys.stdin.buffer, terminal.warn)

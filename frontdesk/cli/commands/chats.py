@@ -1,4 +1,3 @@
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from common.text import fold
 from frontdesk.cli import terminal
 from frontdesk.cli.app import as_text, pass_desk
 from frontdesk.desk import Frontdesk
+from frontdesk.history.store import local_time
 
 RECAP_TURNS = 2
 _LINE_CHARS = 64
@@ -42,7 +42,7 @@ def show_chats(desk: Frontdesk, limit: int | None = None) -> None:
 
 
 def show_recap(name: str, turns: Sequence[Turn]) -> None:
-    """Where a chat stood when it was left."""
+    """Show the last turns of a chat that is being continued."""
     terminal.note(f"Carrying on '{name}' (turns so far: {len(turns)}): {_title(turns)}")
     for part in (part for turn in turns[-RECAP_TURNS:] for part in turn.parts):
         terminal.note(f"  you: {terminal.one_line(part.step.query, _LINE_CHARS)}")
@@ -77,7 +77,7 @@ def _saved(desk: Frontdesk, name: str) -> str:
 
 
 def _found(desk: Frontdesk, wanted: str) -> Iterator[ChatSummary]:
-    """The chats that hold every word, each with the line that holds most under its title."""
+    """The chats that contain every word, each with its best-matching line under its title."""
     if not (words := set(fold(wanted).split())):
         raise InputError("Give --search some words to look for.")
     for chat in desk.chats.summaries():
@@ -100,16 +100,7 @@ def _excerpt(line: str, words: Iterable[str]) -> str:
 
 
 def _show(found: Iterable[ChatSummary], if_none: str) -> None:
-    rows = [
-        [
-            chat.name,
-            chat.turns,
-            time.strftime("%Y-%m-%d %H:%M", time.localtime(chat.time)),
-            chat.title,
-        ]
-        for chat in found
-    ]
-    if rows:
+    if rows := [[chat.name, chat.turns, local_time(chat.time)[:16], chat.title] for chat in found]:
         terminal.table(["chat", "turns", "last used", "title"], rows)
     else:
         terminal.note(if_none)

@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from agents.events import Relay
-from agents.models.base import ManagedModel, Message, Model, ModelError, Reply
+from agents.models.base import Message, Model, ModelError, Reply
 from agents.models.errors import NoSuchPathError
 from agents.models.local.model import EmbeddedModel
+from agents.models.registry import ManagedModel
 from agents.models.service import WithoutTools
 from common.errors import FrontdeskError, InputError
 from common.names import find_name
@@ -24,6 +25,10 @@ from tools.math import calc
 
 Check = tuple[str, Callable[[], str]]
 """What is checked, and a function that describes it or raises what is wrong with it."""
+
+_QUESTION: Message = {"role": "user", "content": "What is 4817 * 293? Use the calc tool."}
+_SYSTEM: Message = {"role": "system", "content": "Work out every sum with the calc tool."}
+_ADVICE = "Choose a model that is made for tools; on a server of your own, turn tool calling on."
 
 
 @click.command()
@@ -59,7 +64,7 @@ def _checks(desk: Frontdesk) -> Iterator[Check]:
     yield "routes", partial(_routes, desk)
     yield "chats", lambda: f"{len(desk.chats.summaries())} saved"
     yield "history", lambda: f"{desk.history.count()} decisions"
-    yield "default model", lambda: _tried(desk.models.get())
+    yield "default model", lambda: _test_model(desk.models.get())
     chosen = [own.model for own in desk.settings.specialists.values() if own.model]
     for name in dict.fromkeys([*desk.settings.models, *chosen]):
         if name.casefold() != (desk.settings.encoder or desk.settings.meaning).casefold():
@@ -111,10 +116,10 @@ def _routes(desk: Frontdesk) -> str:
 def _model(desk: Frontdesk, name: str, in_use: bool) -> str:
     if (model := desk.models.get(name)) is desk.models.get():
         return "it is the default"
-    return _tried(model) if in_use else model.check()
+    return _test_model(model) if in_use else model.check()
 
 
-def _tried(model: ManagedModel) -> str:
+def _test_model(model: ManagedModel) -> str:
     found = f"{model.name} answers"
     with suppress(NoSuchPathError):  # some services list no models, and the call will tell
         found = model.check()
@@ -150,23 +155,18 @@ def _mcp_server(desk: Frontdesk, name: str) -> str:
     return ", ".join(tool.name for tool in desk.factory.mcp.tools(name)) or "it offers no tools"
 
 
-_QUESTION: Message = {"role": "user", "content": "What is 4817 * 293? Use the calc tool."}
-_SYSTEM: Message = {"role": "system", "content": "Work out every sum with the calc tool."}
-_ANOTHER = "Choose a model that is made for tools; on a server of your own, turn tool calling on."
-
-
 def try_tool_turn(model: Model) -> None:
-    """A streamed call, and the answer to its result: some services fail only on the way back."""
+    """Have the model call a tool, then send it the result: some services fail only then."""
     messages = [_SYSTEM, _QUESTION]
     reply = _ask(model, messages, "Asking for a tool call")
     if not (calls := reply.message.get("tool_calls")):
         said = " ".join(reply.text.split())[:100]
-        raise ModelError(f"{model.name} answers ({said}), but made no tool call. {_ANOTHER}")
+        raise ModelError(f"{model.name} answers ({said}), but made no tool call. {_ADVICE}")
     messages.append(reply.message)
     for call in calls:
         done = call_tool([calc], call["function"]["name"], call["function"]["arguments"])
         if not done.ok:
-            raise ModelError(f"{model.name} made a faulty tool call. {done.result} {_ANOTHER}")
+            raise ModelError(f"{model.name} made a faulty tool call. {done.result} {_ADVICE}")
         messages.append({"role": "tool", "tool_call_id": call["id"], "content": done.result})
     _ask(model, messages, "Sending the tool's result back")
 
@@ -175,7 +175,7 @@ def _ask(model: Model, messages: list[Message], stage: str) -> Reply:
     stream = Relay(model.stream(messages, tools=[calc], temperature=0))
     try:
         if any(isinstance(event, WithoutTools) for event in stream):
-            raise ModelError(f"The server takes no tools for {model.name}. {_ANOTHER}")
+            raise ModelError(f"The server takes no tools for {model.name}. {_ADVICE}")
     except ModelError as error:
         raise ModelError(f"{stage} failed. {error}") from None
     if (reply := stream.result).cut:

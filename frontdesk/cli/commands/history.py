@@ -10,9 +10,10 @@ import click
 
 from agents.turns import Rule
 from common.errors import InputError
+from common.text import valid_unicode
 from frontdesk.cli import reporting, terminal
 from frontdesk.cli.app import json_option, pass_desk
-from frontdesk.cli.commands.report import STDOUT, export, since_option
+from frontdesk.cli.commands.report import export, export_option, since_option
 from frontdesk.desk import Frontdesk
 from frontdesk.history.export import as_cases
 from frontdesk.history.learning import replay as replay_entries
@@ -31,7 +32,7 @@ def _number(typed: str) -> int:
 def _text(typed: str) -> str:
     if not typed.strip():
         raise click.BadParameter("It is empty.")
-    return terminal.valid_unicode(typed)
+    return valid_unicode(typed)
 
 
 @click.command()
@@ -48,14 +49,7 @@ def _text(typed: str) -> str:
 @click.option("--id", type=_number, metavar="N", help="Only this entry.")
 @click.option("--limit", "-n", type=_number, metavar="N", help=f"List this many ({LISTED}).")
 @json_option
-@click.option(
-    "--export",
-    "cases_file",
-    is_flag=False,
-    flag_value=STDOUT,
-    metavar="[FILE]",
-    help="Export them as cases for 'holdout --eval', to a new file or to stdout.",
-)
+@export_option("--export", "cases_file", "Export them as cases for 'holdout --eval'")
 @click.option("--delete", is_flag=True, help="Delete them, and their corrections.")
 @click.option("--yes", "-y", is_flag=True, help="Delete without asking.")
 @pass_desk
@@ -122,7 +116,7 @@ def _delete(desk: Frontdesk, selection: Selection, yes: bool, as_json: bool) -> 
     everything = selection == EVERYTHING and bool(count or desk.history.corrections())
     if not yes and (everything or count > 1) and terminal.is_interactive():
         scope = "the whole history" if everything else "what matches"
-        question = f"Delete {scope} ({reporting.queries(count)}), with its corrections?"
+        question = f"Delete {scope} ({terminal.count(count, 'query')}), with its corrections?"
         if not click.confirm(question, err=True):
             terminal.note("Nothing was deleted.")
             return
@@ -132,7 +126,9 @@ def _delete(desk: Frontdesk, selection: Selection, yes: bool, as_json: bool) -> 
     if as_json:
         terminal.result_json({"deleted": entries, "corrections": corrections})
     else:
-        terminal.result(f"Deleted {reporting.queries(entries)} (corrections: {corrections:,}).")
+        terminal.result(
+            f"Deleted {terminal.count(entries, 'query')} (corrections: {corrections:,})."
+        )
     if entries:
         terminal.note("Saved chats and learned examples are kept apart, and were not deleted.")
 
@@ -151,5 +147,6 @@ def replay(desk: Frontdesk, since: float | None, as_json: bool) -> None:
         listed = [asdict(change) for change in changes]
         terminal.result_json({"total": total, "changed": changed, "changes": listed})
     else:
-        terminal.result(f"{changed:,} of {reporting.queries(total)} would be routed differently.")
+        queries = terminal.count(total, "query")
+        terminal.result(f"{changed:,} of {queries} would be routed differently.")
         reporting.show_changes(changes)

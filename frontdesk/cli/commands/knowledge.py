@@ -1,12 +1,20 @@
-from collections.abc import Iterable
-from functools import partial
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import click
 
 from frontdesk.cli import terminal
-from frontdesk.cli.app import TextCommand, json_option, pass_desk, text_argument
+from frontdesk.cli.app import TextCommand, json_option, pass_desk, path_option, text_argument
 from frontdesk.desk import Frontdesk
+
+folder_option = path_option(
+    "--in",
+    "folder",
+    required=True,
+    metavar="FOLDER",
+    help="Markdown, text, HTML, CSV, PDF, Word, Excel and PowerPoint files.",
+)
 
 
 @click.group()
@@ -14,60 +22,47 @@ def knowledge() -> None:
     """Look into a folder of documents, as a specialist does."""
 
 
-folder_option = click.option(
-    "--in",
-    "folder",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    help="Markdown, text, HTML, CSV, PDF, Word, Excel and PowerPoint files.",
-)
-
-
 @knowledge.command(cls=TextCommand)
 @text_argument
 @folder_option
 @json_option
-@click.option(
+@path_option(
     "--batch",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
     help='Search for JSON Lines of {"query", "history": [{"query", "reply"}]}, '
     "printing one result a line. The history may be left out.",
 )
 @click.option("--top-k", default=5, show_default=True, metavar="N", help="Passages to weigh.")
 @click.option("--final-top-k", default=3, show_default=True, metavar="N", help="Passages to show.")
-@click.option("--filter", "only", metavar="PATTERN", help="Only files whose path contains this.")
+@click.option("--filter", metavar="PATTERN", help="Only files whose path contains this.")
 @pass_desk
 def search(
     desk: Frontdesk,
+    /,
     text: str | None,
     folder: Path,
     as_json: bool,
     batch: Path | None,
-    top_k: int,
-    final_top_k: int,
-    only: str | None,
+    **limits: Any,
 ) -> None:
     """Print the passages that bear on a question, with their sources. Calls no chat model."""
     documents = desk.knowledge(folder.expanduser())
-    look_up = partial(documents.search, top_k=top_k, final_top_k=final_top_k, filter=only)
     if batch and text is None:
         from router.tuning.cases import read_questions
 
         questions = list(read_questions(batch))  # a bad line fails before any is printed
         documents.prepare()
-        said: set[str] = set()
+        warn_once = cache(terminal.warn)
         for query, history in questions:
-            found = look_up(query, history=history)
-            _warn(warning for warning in found.warnings if warning not in said)
-            said.update(found.warnings)
+            found = documents.search(query, history=history, **limits)
+            for warning in found.warnings:
+                warn_once(warning)
             terminal.result_json(found.to_dict())
         return
     if batch or not text:
         raise click.UsageError("Give a question to search for, or --batch FILE.")
-    found = look_up(text)
-    _warn(found.warnings)
+    found = documents.search(text, **limits)
+    for warning in found.warnings:
+        terminal.warn(warning)
     if as_json:
         terminal.result_json(found.to_dict())
     elif found.citations:
@@ -75,7 +70,7 @@ def search(
     elif found.trace["files"]:
         advice = "" if desk.encoder else " To find other wordings too, set 'meaning: embedded'."
         terminal.note(f"Nothing relevant was found.{advice}")
-    elif only:
+    elif only := limits["filter"]:
         terminal.note(f"No document in {folder} has '{only}' in its path.")
     else:
         terminal.note(f"{folder} holds no document of a kind that is read.")
@@ -92,14 +87,10 @@ def index(desk: Frontdesk, folder: Path) -> None:
     documents = desk.knowledge(folder.expanduser())
     documents.prepare()
     found = documents.search("")
-    _warn(found.warnings)
+    for warning in found.warnings:
+        terminal.warn(warning)
     by = "words and meaning" if desk.encoder else "words"
     terminal.result(
         f"Ready to search by {by}. Files: {found.trace['files']:,}. "
         f"Passages: {found.trace['passages']:,}."
     )
-
-
-def _warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        terminal.warn(warning)

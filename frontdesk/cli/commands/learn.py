@@ -5,13 +5,12 @@ import click
 
 from common.errors import FrontdeskError, InputError
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import json_option, pass_desk
+from frontdesk.cli.app import json_option, pass_desk, path_option
 from frontdesk.desk import Frontdesk
 from frontdesk.history.learning import (
     Broken,
     Change,
     Ineffective,
-    as_case,
     compare,
     find_broken,
     find_ineffective,
@@ -35,12 +34,8 @@ class Preview:
 
 
 @click.command()
-@click.option(
-    "--eval",
-    "frozen",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Cases that must not break, beside 'history: frozen' in the settings.",
+@path_option(
+    "--eval", "frozen", help="Cases that must not break, beside 'history: frozen' in the settings."
 )
 @click.option("--yes", "-y", is_flag=True, help="Learn without asking.")
 @click.option("--undo", is_flag=True, help="Take back the last learning.")
@@ -72,16 +67,14 @@ def learn(desk: Frontdesk, frozen: Path | None, yes: bool, undo: bool, as_json: 
         terminal.result_json({"learned": learned, **asdict(preview)})
     if preview.broken:
         raise FrontdeskError(
-            f"Nothing was learned: it would break {reporting.queries(len(preview.broken))}. "
+            f"Nothing was learned: it would break {terminal.count(len(preview.broken), 'query')}. "
             "Update the case, or drop the correction that disagrees with it: "
             "frontdesk history --delete --search TEXT"
         )
 
 
 def _teachable(desk: Frontdesk, corrections: list[Correction]) -> list[Correction]:
-    known = {
-        route.name.casefold() for route in desk.routing.table.routes
-    } | desk.catalog.specialists
+    known = desk.catalog.specialists | {r.name.casefold() for r in desk.routing.table.routes}
     for name in sorted({each.route for each in corrections if each.route.casefold() not in known}):
         terminal.warn(f"Skipped the corrections to '{name}', which is no longer a specialist.")
     return [correction for correction in corrections if correction.route.casefold() in known]
@@ -96,7 +89,7 @@ def _preview(
     held = _teachable(desk, list(taught(new).values()))
     entries = reporting.with_progress(desk, EVERYTHING) if corrections else ()
     changes = compare(entries, before, after)
-    broken = find_broken([*map(as_case, held), *cases], before, after)
+    broken = find_broken(held, cases, before, after)
     ineffective = find_ineffective(corrections or held, after)
     return Preview(corrections, changes, broken, ineffective)
 
@@ -108,9 +101,7 @@ def _show(desk: Frontdesk, preview: Preview) -> None:
         terminal.result("New examples:")
         for correction in preview.corrections:
             terminal.result(f"  {correction.route}: {reporting.fit(correction.query, 60)}")
-        changed = sum(change.count for change in preview.changes)
-        terminal.result(f"\nLogged decisions that would change: {changed:,}")
-        reporting.show_changes(preview.changes)
+        reporting.show_effect(preview.changes)
     for each in preview.ineffective:
         terminal.result(f"\nThis correction does not take effect: {reporting.fit(each.query, 42)}")
         terminal.result(f"    It goes to {each.got or 'general'}, not {each.route}: {each.reason}.")

@@ -1,7 +1,6 @@
 """`lint`: checks routes, specialists and workflows."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
@@ -13,7 +12,8 @@ from common.schema import bind
 from frontdesk.catalog import Catalog
 from frontdesk.cli import terminal
 from frontdesk.cli.app import App, json_option
-from frontdesk.cli.commands.tuning import count, show_finding
+from frontdesk.cli.commands.tuning import show_finding
+from frontdesk.cli.terminal import count
 from frontdesk.desk import Frontdesk
 from frontdesk.factory import load_classes
 from frontdesk.settings import RouteFile
@@ -41,8 +41,8 @@ def lint(app: App, files: tuple[Path, ...], as_json: bool) -> None:
     if paths := [*filter(None, [desk.routes_file]), *files]:
         findings += [finding for path in dict.fromkeys(paths) for finding in _lint_file(desk, path)]
     else:
-        findings = findings or lint_home(desk.workflows)
-        findings += _lint_specialists(desk.catalog, written_routes(desk.workflows))
+        findings = findings or _lint_workflows(desk.workflows)
+        findings += _lint_specialists(desk.catalog, desk.workflows)
     severities = Counter(finding.severity for finding in findings)
     status = max((_STATUS[severity] for severity in severities), default=0)
     if as_json:
@@ -63,7 +63,7 @@ def _lint_file(desk: Frontdesk, path: Path) -> list[Finding]:
         keys = set(map(fold_key, document.data)) if isinstance(document.data, dict) else set()
         if "routes" not in keys and path != desk.routes_file:
             if keys.intersection(BODY):
-                return lint_files(desk.workflows, [path])
+                return _lint_workflow(desk.workflows, path)
             if keys.intersection(field.name for field in fields(RouteFile)):
                 name = {} if "name" in keys else {"name": path.stem}
                 route = bind(RouteFile, replace(document, data=name | document.data))
@@ -73,12 +73,9 @@ def _lint_file(desk: Frontdesk, path: Path) -> list[Finding]:
     return tuning.lint(path)
 
 
-def _lint_specialists(catalog: Catalog, rivals: list[Written]) -> list[Finding]:
-    findings = [
-        finding
-        for problem in [*catalog.problems, *load_classes(catalog)[1]]
-        for finding in fatal(problem, "specialists")
-    ]
+def _lint_specialists(catalog: Catalog, workflows: Workflows) -> list[Finding]:
+    problems = [*catalog.problems, *load_classes(catalog)[1]]
+    findings = [finding for problem in problems for finding in fatal(problem, "specialists")]
     written = []
     for key, route in catalog.routes.items():
         written.append(Written(route, tuple(catalog.places[key])))
@@ -91,29 +88,23 @@ def _lint_specialists(catalog: Catalog, rivals: list[Written]) -> list[Finding]:
                 f"The specialist {key} has no route, so only @{key} reaches it. Add {key}.yaml."
             )
             findings.append(Finding("warning", f"{modules[-1]}:1", message))
-    return findings + lint_routes([*written, *rivals])
+    for listed in workflows.listing.workflows.values():  # their routes compete with these
+        if route := listed.header.route:
+            written.append(Written(route, ((listed.document, ()),)))
+    return findings + lint_routes(written)
 
 
-def lint_files(workflows: Workflows, paths: Iterable[Path]) -> list[Finding]:
-    findings = []
-    for path in paths:
-        try:
-            workflows.load(path, warn=lambda problem: None)
-        except InputError as error:
-            findings += fatal(str(error), str(path))
+def _lint_workflows(workflows: Workflows) -> list[Finding]:
+    problems = [*workflows.listing.problems, *workflows.extensions.problems]
+    findings = [finding for problem in problems for finding in fatal(problem, "workflows")]
+    for listed in workflows.listing.workflows.values():
+        findings += _lint_workflow(workflows, listed.path)
     return findings
 
 
-def lint_home(workflows: Workflows) -> list[Finding]:
-    problems = [*workflows.listing.problems, *workflows.extensions.problems]
-    findings = [finding for problem in problems for finding in fatal(problem, "workflows")]
-    return findings + lint_files(workflows, (w.path for w in workflows.listing.workflows.values()))
-
-
-def written_routes(workflows: Workflows) -> list[Written]:
-    """The routes of workflows, which compete with those of specialists."""
-    return [
-        Written(route, ((listed.document, ()),))
-        for listed in workflows.listing.workflows.values()
-        if (route := listed.header.route)
-    ]
+def _lint_workflow(workflows: Workflows, path: Path) -> list[Finding]:
+    try:
+        workflows.load(path, warn=lambda problem: None)
+    except InputError as error:
+        return fatal(str(error), str(path))
+    return []

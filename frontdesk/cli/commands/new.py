@@ -10,85 +10,13 @@ from common.config import set_values
 from common.errors import InputError
 from common.files import write_text
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import App, as_text
+from frontdesk.cli.app import App, as_text, path_option
 from frontdesk.desk import Frontdesk
 from frontdesk.history.near_misses import sends
 from router.routes import split_list
 
 SHOWN = 5
 TRIED = 200  # of the logged queries, and of the headings
-
-
-@click.command()
-@click.argument("name")
-@click.option("--about", type=as_text, metavar="TEXT", help="What it answers, in a sentence.")
-@click.option(
-    "--knowledge",
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    help="Documents that it answers from, and learns its route from.",
-)
-@click.pass_obj
-def new(app: App, name: str, about: str | None, knowledge: Path | None) -> None:
-    """Add a specialist of your own.
-
-    With --about it goes into the settings. Without, it is a Python file and a route file.
-    """
-    desk, keys = app.desk, {}
-    check_name(name)
-    if knowledge:
-        if not (knowledge := knowledge.expanduser().absolute()).is_dir():
-            raise InputError(f"{knowledge} is not a folder. Name the folder of the documents.")
-        keys = {"knowledge": str(knowledge)}
-    if about is None:
-        _write_files(desk, name)
-    elif not about.strip():
-        raise InputError('--about is empty. Say what it answers: --about "Laptops and Wi-Fi"')
-    elif name.casefold() in {
-        *desk.catalog.specialists,
-        *map(str.casefold, desk.settings.specialists),
-    }:
-        raise InputError(f"There is a specialist named {name} already. Choose another name.")
-    else:
-        keys = {"description": about.strip(), **keys}
-    if keys:
-        set_values(desk.settings_file, ["specialists", name], keys)
-        terminal.result(str(desk.settings_file))
-        with app.new_desk(app.config, app.model) as changed:
-            _show_what_reaches(changed, name)
-
-
-def _write_files(desk: Frontdesk, name: str) -> None:
-    replaces = name.casefold() in desk.catalog.specialists
-    python, route = scaffold(name, desk.home / "specialists")
-    terminal.result(f"{python}\n{route}")
-    terminal.note("Edit the prompt in the first file and the triggers in the second. It is live.")
-    if replaces:
-        terminal.warn(
-            f"There was a specialist named {name} already. {python.name} takes its place, and "
-            f"{route.name} extends its route. Delete either file to keep that half as it was."
-        )
-
-
-def _show_what_reaches(desk: Frontdesk, name: str) -> None:
-    """Each query shown has been routed: the user's own first, then headings and subjects."""
-    own = desk.settings.of(name)
-    passages = desk.knowledge(own.knowledge).passages() if own.knowledge else []
-    headings = dict.fromkeys(passage.headings[-1] for passage in passages if passage.headings)
-    logged = (entry.query for entry in islice(desk.history.entries(), TRIED))
-    tried = dict.fromkeys(chain(logged, islice(headings, TRIED), split_list(own.description)))
-    reaching = list(islice((query for query in tried if sends(desk.router, query, name)), SHOWN))
-    if reaching:
-        terminal.result(f"Queries like these now reach {name}:")
-        terminal.result("\n".join(f"  {reporting.fit(query, 76)}" for query in reaching))
-    else:
-        terminal.warn(f"So far only '@{name} …' reaches it. Name its subjects in the description.")
-    if own.knowledge and not passages:
-        terminal.warn(f"Nothing could be read in {own.knowledge}. 'frontdesk doctor' says why.")
-    terminal.note(f"'frontdesk teach {name}' has the model write more examples for it.")
-    if tip := desk.routing.meaning_tip(desk.settings_file):
-        terminal.note(tip)
-
 
 _PYTHON = '''\
 from frontdesk import SpecialistAgent
@@ -125,7 +53,77 @@ not_for: []
 """
 
 
-def check_name(name: str) -> None:
+@click.command()
+@click.argument("name")
+@click.option("--about", type=as_text, metavar="TEXT", help="What it answers, in a sentence.")
+@path_option(
+    "--knowledge",
+    metavar="FOLDER",
+    help="Documents that it answers from, and learns its route from.",
+)
+@click.pass_obj
+def new(app: App, name: str, about: str | None, knowledge: Path | None) -> None:
+    """Add a specialist of your own.
+
+    With --about it goes into the settings. Without, it is a Python file and a route file.
+    """
+    desk, keys = app.desk, {}
+    _check_name(name)
+    if knowledge:
+        if not (knowledge := knowledge.expanduser().absolute()).is_dir():
+            raise InputError(f"{knowledge} is not a folder. Name the folder of the documents.")
+        keys = {"knowledge": str(knowledge)}
+    if about is None:
+        _write_files(desk, name)
+    elif not about.strip():
+        raise InputError('--about is empty. Say what it answers: --about "Laptops and Wi-Fi"')
+    elif name.casefold() in {
+        *desk.catalog.specialists,
+        *map(str.casefold, desk.settings.specialists),
+    }:
+        raise InputError(f"There is a specialist named {name} already. Choose another name.")
+    else:
+        keys = {"description": about.strip(), **keys}
+    if keys:
+        set_values(desk.settings_file, ["specialists", name], keys)
+        terminal.result(str(desk.settings_file))
+        with app.new_desk(app.config, app.model) as changed:
+            _show_what_reaches(changed, name)
+
+
+def _write_files(desk: Frontdesk, name: str) -> None:
+    replaces = name.casefold() in desk.catalog.specialists
+    python, route = scaffold(name, desk.home / "specialists")
+    terminal.result(f"{python}\n{route}")
+    terminal.note("Edit the prompt in the first file and the triggers in the second. It is live.")
+    if replaces:
+        terminal.warn(
+            f"There was a specialist named {name} already. {python.name} takes its place, and "
+            f"{route.name} extends its route. Delete either file to keep that half as it was."
+        )
+
+
+def _show_what_reaches(desk: Frontdesk, name: str) -> None:
+    """Show some queries that now reach the specialist: logged ones, then headings and topics."""
+    own = desk.settings.of(name)
+    passages = desk.knowledge(own.knowledge).passages() if own.knowledge else []
+    headings = dict.fromkeys(passage.headings[-1] for passage in passages if passage.headings)
+    logged = (entry.query for entry in islice(desk.history.entries(), TRIED))
+    tried = dict.fromkeys(chain(logged, islice(headings, TRIED), split_list(own.description)))
+    reaching = list(islice((query for query in tried if sends(desk.router, query, name)), SHOWN))
+    if reaching:
+        terminal.result(f"Queries like these now reach {name}:")
+        terminal.result("\n".join(f"  {reporting.fit(query, 76)}" for query in reaching))
+    else:
+        terminal.warn(f"So far only '@{name} …' reaches it. Name its subjects in the description.")
+    if own.knowledge and not passages:
+        terminal.warn(f"Nothing could be read in {own.knowledge}. 'frontdesk doctor' says why.")
+    terminal.note(f"'frontdesk teach {name}' has the model write more examples for it.")
+    if tip := desk.routing.meaning_tip(desk.settings_file):
+        terminal.note(tip)
+
+
+def _check_name(name: str) -> None:
     if not re.fullmatch(r"[^\W\d_][\w-]{0,59}", name) or name == "null":
         raise InputError(
             f"'{name}' cannot name a specialist. Start with a letter, and use at most 60 letters, "
@@ -135,7 +133,7 @@ def check_name(name: str) -> None:
 
 def scaffold(name: str, folder: Path) -> tuple[Path, Path]:
     """Write a specialist that works as it is, and return its two files."""
-    check_name(name)
+    _check_name(name)
     for path in folder.glob("*.*"):
         if path.stem.casefold() == name.casefold():
             raise InputError(f"{path} exists already. Edit it, or choose another name.")

@@ -1,5 +1,5 @@
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -7,11 +7,10 @@ import click
 
 from common.errors import InputError
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import json_option, pass_desk
+from frontdesk.cli.app import F, json_option, pass_desk
 from frontdesk.desk import Frontdesk
-from frontdesk.history import page
 from frontdesk.history.export import csv_lines
-from frontdesk.history.page import gather
+from frontdesk.history.page import gather, render
 from frontdesk.history.store import Selection, parse_moment
 
 STDOUT = "-"
@@ -21,17 +20,15 @@ since_option = click.option(
 )
 
 
+def export_option(flag: str, name: str, purpose: str) -> Callable[[F], F]:
+    text = f"{purpose}, to a new file or to stdout."
+    return click.option(flag, name, is_flag=False, flag_value=STDOUT, metavar="[FILE]", help=text)
+
+
 @click.command()
 @since_option
 @json_option
-@click.option(
-    "--csv",
-    "csv_file",
-    is_flag=False,
-    flag_value=STDOUT,
-    metavar="[FILE]",
-    help="Export the queries for a spreadsheet, to a new file or to stdout.",
-)
+@export_option("--csv", "csv_file", "Export the queries for a spreadsheet")
 @click.option("--html", metavar="FILE", help="Write the report, with charts, as one new page.")
 @pass_desk
 def report(
@@ -57,12 +54,8 @@ def _page(desk: Frontdesk, since: float | None) -> Iterator[str]:
     summed = reporting.report_of(desk, since)
     entries, corrections = desk.history.entries(Selection(since)), desk.history.corrections()
     charts = gather(entries, corrections, summed.totals.periods, desk.routing.table.gates)
-    yield page.render(
-        summed,
-        charts,
-        partial(reporting.advice, desk),
-        desk.routing.meaning_tip(desk.settings_file),
-    )
+    tip = desk.routing.meaning_tip(desk.settings_file)
+    yield render(summed, charts, partial(reporting.advice, desk), tip)
 
 
 def export(lines: Iterable[str], file: str, start: str = "") -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from frontdesk.cli import terminal
-from frontdesk.cli.app import TextCommand, json_option, pass_desk, text_argument
+from frontdesk.cli.app import TextCommand, json_option, pass_desk, path_option, text_argument
 from frontdesk.cli.render import show_decision
 from frontdesk.desk import Frontdesk
 from router.routes import GENERAL
@@ -13,10 +13,8 @@ from router.routes import GENERAL
 @click.command(cls=TextCommand)
 @text_argument
 @json_option
-@click.option(
+@path_option(
     "--batch",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
     help='Route JSON Lines of {"query"}, or of {"turns": [{"query", "reply"}]} for whole '
     "dialogues, printing one result a line.",
 )

@@ -1,4 +1,3 @@
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -6,10 +5,12 @@ from typing import Any
 import click
 
 from common.errors import FrontdeskError, InputError
+from common.text import valid_unicode
 from frontdesk.cli import terminal
 from frontdesk.cli.app import App, json_option, yes_option
 from frontdesk.cli.progress import RunProgress, draw_graph, summary
 from frontdesk.cli.questions import Approver
+from frontdesk.history.store import local_time
 from workflows import inputs
 from workflows.runner import Runner
 from workflows.store import SavedRun
@@ -18,7 +19,7 @@ from workflows.store import SavedRun
 def _pairs(ctx: click.Context, param: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
     given = {}
     for pair in typed:
-        name, equals, value = terminal.valid_unicode(pair).partition("=")
+        name, equals, value = valid_unicode(pair).partition("=")
         if not equals:
             raise click.BadParameter(f"Write {name!r} as NAME=VALUE.")
         if name.strip() in given:
@@ -38,9 +39,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, typed: tuple[str, ...]) -
     callback=_pairs,
     help="Give an input. Repeat it for each.",
 )
-@click.option(
-    "--resume", type=terminal.valid_unicode, metavar="RUN", help="Go on with a run that stopped."
-)
+@click.option("--resume", type=valid_unicode, metavar="RUN", help="Go on with a run that stopped.")
 @click.option("--dry-run", is_flag=True, help="Check the file and draw its graph. Runs no step.")
 @json_option
 @yes_option
@@ -92,7 +91,7 @@ def _locate(app: App, file: Path | None, resume: str | None) -> Path:
 
 
 @click.command()
-@click.argument("id", type=terminal.valid_unicode, required=False, metavar="[RUN]")
+@click.argument("id", type=valid_unicode, required=False, metavar="[RUN]")
 @click.option(
     "--limit",
     type=click.IntRange(1, 100_000),
@@ -123,7 +122,7 @@ def runs(app: App, id: str | None, limit: int, delete: bool, as_json: bool) -> N
 
 
 def _as_text(saved: SavedRun) -> str:
-    started = time.strftime("%Y-%m-%d %H:%M", time.localtime(saved.time))
+    started = local_time(saved.time)[:16]
     lines = [f"{saved.id}  {saved.start.workflow}  {started}  {saved.status}"]
     for id, step in saved.steps.items():
         error = f" · {terminal.one_line(step.error)}" if step.stops_the_run else ""

@@ -1,17 +1,15 @@
-from dataclasses import replace
-
 import click
 
 from common.errors import InputError
 from common.names import find_name, unknown
-from frontdesk.catalog import extend
+from frontdesk.catalog import merge_routes
 from frontdesk.cli import reporting, terminal
 from frontdesk.cli.app import as_text, pass_desk
 from frontdesk.desk import Frontdesk
 from frontdesk.history.learning import compare
 from frontdesk.history.store import EVERYTHING
 from frontdesk.teaching import write_examples
-from router.routes import Route, RouteTable
+from router.routes import Route
 
 
 @click.command()
@@ -32,11 +30,9 @@ def teach(desk: Frontdesk, name: str, yes: bool) -> None:
 
     terminal.result(f"Model-written examples for {known}:")
     terminal.result("\n".join(f"  {query}" for query in written))
-    new = _adding(old, Route(known, model_written=tuple(written)))
+    new = merge_routes(old, [Route(known, model_written=tuple(written))])
     after = reporting.builder(desk)(desk.routing.table_with(new))
-    changes = compare(reporting.with_progress(desk, EVERYTHING), desk.router, after)
-    terminal.result(f"\nLogged decisions that would change: {sum(c.count for c in changes):,}")
-    reporting.show_changes(changes)
+    reporting.show_effect(compare(reporting.with_progress(desk, EVERYTHING), desk.router, after))
 
     if yes or (terminal.is_interactive() and click.confirm("Save them?", err=True)):
         desk.routing.overlay.write(new)
@@ -44,10 +40,3 @@ def teach(desk: Frontdesk, name: str, yes: bool) -> None:
         terminal.note(f"Saved in {path}. 'frontdesk learn --undo' takes them back.")
     else:
         terminal.note("Nothing was saved. With --yes, the model writes again and they are saved.")
-
-
-def _adding(overlay: RouteTable, extra: Route) -> RouteTable:
-    routes = {route.name.casefold(): route for route in overlay.routes}
-    key = extra.name.casefold()
-    routes[key] = extend(routes.get(key, Route(extra.name)), extra)
-    return replace(overlay, routes=tuple(routes.values()))

@@ -9,7 +9,8 @@ import click
 
 from common.config import set_values
 from frontdesk.cli import terminal
-from frontdesk.cli.app import json_option, pass_desk
+from frontdesk.cli.app import json_option, pass_desk, path_option
+from frontdesk.cli.terminal import count
 from frontdesk.desk import Frontdesk
 from router import tuning
 from router.routes import Gates
@@ -18,13 +19,13 @@ from router.tuning.calibration import Calibration, Outcome
 from router.tuning.checks import Finding
 
 MAX_WARNINGS = 5
+PLOT_ROWS = 12
+PLOT_WIDTH = 40
 
-cases_option = click.option(
+cases_option = path_option(
     "--eval",
     "cases",
-    type=click.Path(path_type=Path),
     required=True,
-    metavar="FILE",
     help="Cases with a query and a route: JSON Lines, JSON, YAML or CSV.",
 )
 
@@ -40,57 +41,6 @@ def rate(text: str) -> float:
     return value
 
 
-def say(text: str, indent: int = 0) -> None:
-    """Print a paragraph, wrapped to the terminal."""
-    from rich.text import Text
-
-    console = terminal.console()
-    width = max(console.width - indent, 20)
-    for line in Text(terminal.clean(" ".join(text.split()))).wrap(console, width):
-        terminal.result(" " * indent + line.plain.rstrip())
-
-
-def heading(text: str) -> None:
-    terminal.result()
-    say(text)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def route_name(route: str | None) -> str:
-    return "(abstain)" if route is None else terminal.one_line(route)
-
-
-def show_finding(finding: Finding) -> None:
-    # The place is never wrapped, so that an editor can follow it.
-    terminal.result(f"{finding.where}: {finding.severity}")
-    say(terminal.one_line(finding.message, 1_000), indent=2)
-
-
-def show_trial(trial: Trial) -> None:
-    terminal.result(trial.case.where)
-    say(f'"{terminal.one_line(trial.case.query)}"', indent=2)
-    outcome = f"expected {route_name(trial.case.route)}, got {route_name(trial.got)}"
-    if trial.is_right:  # a wrong leader that the present gates stop
-        outcome = "abstains for now"
-    say(outcome if trial.got else f"{outcome}: {trial.decision.reason}", indent=2)
-    for each in trial.decision.ranked:
-        figures = f"score {each.score:g} · confidence {each.confidence:g}"
-        say(f"{each.name}: {figures} · {each.tier} · {', '.join(each.evidence)}", indent=4)
-
-
-def warn(findings: Iterable[Finding]) -> None:
-    from rich.text import Text
-
-    lines = [f"Warning: {each.where}: {terminal.one_line(each.message)}" for each in findings]
-    if len(lines) > MAX_WARNINGS:
-        lines[MAX_WARNINGS:] = [f"And {len(lines) - MAX_WARNINGS:,} more. --json lists them all."]
-    for line in lines:
-        terminal.console(stderr=True).print(Text(terminal.clean(line), "yellow"))
-
-
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 def init(file: Path) -> None:
@@ -102,10 +52,6 @@ def init(file: Path) -> None:
         f"Edit them, then check them:\n  {command} lint\n"
         f"  {command} holdout --eval {shlex.quote(str(cases))}"
     )
-
-
-PLOT_ROWS = 12
-PLOT_WIDTH = 40
 
 
 @click.command()
@@ -127,8 +73,8 @@ def calibrate(desk: Frontdesk, cases: Path, max_wrong: float, write: bool, as_js
     if as_json:
         terminal.result_json(result.to_dict())
     else:
-        warn(result.warnings)
-        _show(result)
+        _warn(result.warnings)
+        _show_calibration(result)
     if result.gates is None:
         click.get_current_context().exit(1)
     target = desk.routes_file or desk.settings_file
@@ -139,19 +85,45 @@ def calibrate(desk: Frontdesk, cases: Path, max_wrong: float, write: bool, as_js
         terminal.note(f"--write saves them in {target}.")
 
 
-def _show(result: Calibration) -> None:
-    say(f"{count(result.total, 'case')}, {result.routable:,} of them with a route.")
+@click.command()
+@cases_option
+@click.option(
+    "--tolerance",
+    type=rate,
+    default="0",
+    metavar="RATE",
+    help="The share of cases that may fail, like 5%. Default: none.",
+)
+@json_option
+@pass_desk
+def holdout(desk: Frontdesk, cases: Path, tolerance: float, as_json: bool) -> None:
+    """Accept or reject the routes on a frozen set of cases."""
+    labelled = tuning.read_cases(cases)  # first, because a mistake should not wait for a fit
+    result = tuning.holdout(desk.router, labelled, tolerance=tolerance)
+    if as_json:
+        terminal.result_json(result.to_dict())
+    else:
+        _warn(result.warnings)
+        _show_failures(result)
+        _show_routes(result)
+        _show_margins(result)
+        _show_verdict(result)
+    click.get_current_context().exit(0 if result.passed else 1)
+
+
+def _show_calibration(result: Calibration) -> None:
+    _say(f"{count(result.total, 'case')}, {result.routable:,} of them with a route.")
     if result.trade_off:
         _plot(result)
     if result.obstacles and result.outcome.right < result.routable:
-        heading("The wrong leaders that are hardest to stop")
+        _heading("The wrong leaders that are hardest to stop")
         for trial in result.obstacles:
-            show_trial(trial)
-    heading(f"Now: {_setting(result, result.current_gates, result.current)}")
+            _show_trial(trial)
+    _heading(f"Now: {_setting(result, result.current_gates, result.current)}")
     if result.gates:
-        say(f"Best: {_setting(result, result.gates, result.outcome)}")
+        _say(f"Best: {_setting(result, result.gates, result.outcome)}")
     else:
-        say(
+        _say(
             f"No setting reaches the aim of at most {count(result.allowed_wrong, 'wrong route')} "
             "and still routes a case rightly. Improve the routes, or raise --max-wrong."
         )
@@ -181,39 +153,13 @@ def _plot(result: Calibration) -> None:
     terminal.table(["wrong routes", "the most coverage at that price"], rows)
 
 
-@click.command()
-@cases_option
-@click.option(
-    "--tolerance",
-    type=rate,
-    default="0",
-    metavar="RATE",
-    help="The share of cases that may fail, like 5%. Default: none.",
-)
-@json_option
-@pass_desk
-def holdout(desk: Frontdesk, cases: Path, tolerance: float, as_json: bool) -> None:
-    """Accept or reject the routes on a frozen set of cases."""
-    labelled = tuning.read_cases(cases)  # first, because a mistake should not wait for a fit
-    result = tuning.holdout(desk.router, labelled, tolerance=tolerance)
-    if as_json:
-        terminal.result_json(result.to_dict())
-    else:
-        warn(result.warnings)
-        _show_failures(result)
-        _show_routes(result)
-        _show_margins(result)
-        _show_verdict(result)
-    click.get_current_context().exit(0 if result.passed else 1)
-
-
 def _show_failures(result: Acceptance) -> None:
     if not result.failures:
         return
     for trial in result.failures:
-        show_trial(trial)
+        _show_trial(trial)
     terminal.result()
-    rows = ([route_name(c.expected), route_name(c.got), c.count] for c in result.confusions)
+    rows = ([_route_name(c.expected), _route_name(c.got), c.count] for c in result.confusions)
     terminal.table(["expected", "got", "cases"], rows)
     terminal.result()
 
@@ -223,15 +169,15 @@ def _show_routes(result: Acceptance) -> None:
         return "-" if ratio is None else f"{ratio:.1%}"
 
     seen = [score for score in result.routes if score.cases or score.precision is not None]
-    rows = ([route_name(s.route), s.cases, percent(s.precision), percent(s.recall)] for s in seen)
+    rows = ([_route_name(s.route), s.cases, percent(s.precision), percent(s.recall)] for s in seen)
     terminal.table(["route", "cases", "precision", "recall"], rows)
-    if untested := [route_name(score.route) for score in result.routes if not score.cases]:
-        say(f"No case tests: {terminal.one_line(', '.join(untested))}")
+    if untested := [_route_name(score.route) for score in result.routes if not score.cases]:
+        _say(f"No case tests: {terminal.one_line(', '.join(untested))}")
 
 
 def _show_margins(result: Acceptance) -> None:
     gates = result.gates
-    heading(f"Margins to the gates (score {gates.score:g}, confidence {gates.confidence:g})")
+    _heading(f"Margins to the gates (score {gates.score:g}, confidence {gates.confidence:g})")
     rows = [
         [m.side, m.gate, f"{m.margin:g}{' fragile' * m.fragile}", terminal.one_line(m.query, 60)]
         for m in result.margins
@@ -246,4 +192,51 @@ def _show_verdict(result: Acceptance) -> None:
     right = f"{result.total - len(result.failures):,} of {count(result.total, 'case')} right"
     allowed = f", and {result.allowed_failures:,} may fail" if result.allowed_failures else ""
     fragile = " Fragile: a small edit may flip a case." if result.fragile else ""
-    heading(f"{verdict}: {right}{allowed}.{fragile}")
+    _heading(f"{verdict}: {right}{allowed}.{fragile}")
+
+
+def _say(text: str, indent: int = 0) -> None:
+    """Print a paragraph, wrapped to the terminal."""
+    from rich.text import Text
+
+    console = terminal.console()
+    width = max(console.width - indent, 20)
+    for line in Text(terminal.clean(" ".join(text.split()))).wrap(console, width):
+        terminal.result(" " * indent + line.plain.rstrip())
+
+
+def _heading(text: str) -> None:
+    terminal.result()
+    _say(text)
+
+
+def _route_name(route: str | None) -> str:
+    return "(abstain)" if route is None else terminal.one_line(route)
+
+
+def show_finding(finding: Finding) -> None:
+    # The place is never wrapped, so that an editor can follow it.
+    terminal.result(f"{finding.where}: {finding.severity}")
+    _say(terminal.one_line(finding.message, 1_000), indent=2)
+
+
+def _show_trial(trial: Trial) -> None:
+    terminal.result(trial.case.where)
+    _say(f'"{terminal.one_line(trial.case.query)}"', indent=2)
+    outcome = f"expected {_route_name(trial.case.route)}, got {_route_name(trial.got)}"
+    if trial.is_right:  # the top route is wrong, but the present gates stop it
+        outcome = "abstains for now"
+    _say(outcome if trial.got else f"{outcome}: {trial.decision.reason}", indent=2)
+    for each in trial.decision.ranked:
+        figures = f"score {each.score:g} · confidence {each.confidence:g}"
+        _say(f"{each.name}: {figures} · {each.tier} · {', '.join(each.evidence)}", indent=4)
+
+
+def _warn(findings: Iterable[Finding]) -> None:
+    from rich.text import Text
+
+    lines = [f"Warning: {each.where}: {terminal.one_line(each.message)}" for each in findings]
+    if len(lines) > MAX_WARNINGS:
+        lines[MAX_WARNINGS:] = [f"And {len(lines) - MAX_WARNINGS:,} more. --json lists them all."]
+    for line in lines:
+        terminal.console(stderr=True).print(Text(terminal.clean(line), "yellow"))

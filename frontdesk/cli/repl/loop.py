@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from agents.assistant import MAX_QUERY_CHARS
 from common.database import StoreError
 from common.errors import InputError
-from common.text import fold
+from common.text import fold, valid_unicode
 from frontdesk.chat import Chat
 from frontdesk.cli import reporting, terminal
 from frontdesk.cli.app import App
@@ -21,11 +21,13 @@ from frontdesk.cli.repl.slash import run_command
 # A path, such as /usr/bin/env, is not a command.
 _COMMAND = re.compile(r"[/／]([a-zA-Zａ-ｚＡ-Ｚ?]+)(?:\s+(.*))?", re.DOTALL)
 
+FIRST_SUMMARY = 10  # a routing summary is shown after this many queries, and on leaving
+
 
 def run(app: App, chat: Chat) -> int:
     """Chat until the input ends. Returns the exit status."""
     session = Session(app, chat)
-    watch = Watch(session)
+    alerts = HistoryAlerts(session)
     interactive = terminal.is_interactive() and sys.stdout.isatty()
     app.desk.models.get()  # a mistake in the settings shows before the first query
     names = ", ".join(app.desk.roster)
@@ -38,8 +40,8 @@ def run(app: App, chat: Chat) -> int:
     for line in _typed_lines(session) if interactive else _piped_lines():
         try:
             with terminal.no_echo():
-                _handle(session, terminal.valid_unicode(line).strip())
-                watch.after_line()
+                _handle(session, valid_unicode(line).strip())
+                alerts.after_line()
         except KeyboardInterrupt:
             if not interactive:
                 raise
@@ -53,7 +55,7 @@ def run(app: App, chat: Chat) -> int:
                 terminal.note(traceback.format_exc())
         if not session.running:
             break
-    watch.summarise()
+    alerts.summarise()
     return 1 if failed and not interactive else 0
 
 
@@ -87,12 +89,9 @@ def _piped_lines() -> Iterator[str]:
         yield line
 
 
-FIRST_SUMMARY = 10  # queries
-
-
 @dataclass
-class Watch:
-    """Says each thing once. If the history cannot be used, the turn has said so already."""
+class HistoryAlerts:
+    """Shows each routing alert and summary once. The turn itself reports a broken history."""
 
     session: Session
     checked: int = 0

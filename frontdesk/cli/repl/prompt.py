@@ -14,6 +14,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
 from common.files import make_private_folder
+from common.text import valid_unicode
 from frontdesk.cli import terminal
 from frontdesk.cli.repl.session import Session
 from frontdesk.cli.repl.slash import COMMANDS
@@ -59,7 +60,7 @@ class _PrivateHistory(FileHistory):
             path = Path(str(self.filename))
             make_private_folder(path.parent)
             path.touch(mode=0o600)
-            super().store_string(terminal.valid_unicode(string))
+            super().store_string(valid_unicode(string))
 
 
 def _paths(typed: str, event: CompleteEvent) -> Iterator[Completion]:

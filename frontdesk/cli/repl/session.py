@@ -37,7 +37,7 @@ class Session:
     def reload(self, model: str | None = None) -> None:
         """Carry the chat's turns over to a new desk. Its specialists and approvals start anew."""
         self.app.reload(model)
-        self.chat = self.app.attend(self.desk.chat_on(self.chat.transcript))
+        self.chat = self.app.connect_terminal(self.desk.chat_on(self.chat.transcript))
 
     def send(self, text: str, to: str | None = None) -> None:
         query = query_with(self.attachments, text, to or self.pinned)
@@ -47,7 +47,9 @@ class Session:
     def ask(self, query: Query, replacing: Turn | None = None) -> None:
         self.unanswered, self.attempted = None if replacing else query, []
         try:
-            turn = show_turn(self._noting_steps(self.chat.send(query, replacing)), self.desk.roster)
+            turn = show_turn(
+                self._recording_steps(self.chat.send(query, replacing)), self.desk.roster
+            )
         finally:
             last = self.chat.transcript.last
             self.half_done = last if last and self.unanswered is last.query else None
@@ -55,7 +57,9 @@ class Session:
         self.usage += turn.usage
         self.answered += 1
 
-    def _noting_steps(self, events: Generator[Event, None, None]) -> Generator[Event, None, None]:
+    def _recording_steps(
+        self, events: Generator[Event, None, None]
+    ) -> Generator[Event, None, None]:
         with closing(events):
             for event in events:
                 if isinstance(event, Routed):

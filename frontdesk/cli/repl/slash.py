@@ -241,7 +241,7 @@ def clear(session: Session, _: str) -> None:
     """Start afresh: every specialist forgets this chat."""
     kept_as = session.chat.clear()
     session.attachments, session.unanswered = [], None
-    session.app.attend(session.chat)
+    session.app.connect_terminal(session.chat)
     terminal.note(f"Cleared. To get it back: /chats {kept_as}" if kept_as else "Cleared.")
 
 
