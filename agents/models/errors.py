@@ -77,7 +77,7 @@ class Endpoint:
         except openai.APIStatusError as error:
             raise self._from_status(error.status_code, error.body, error.response.headers) from None
         except ReportedError as error:
-            raise self._from_status(_status_in(error.body), error.body, {}) from None
+            raise self._from_status(error.status, error.body, {}) from None
         except NotAnApiError:
             message = f"{self.host} answered, but not as a chat API does. Check {_BASE_URL}"
             raise NoSuchPathError(message) from None
@@ -155,11 +155,6 @@ def _read(body: Any) -> tuple[str, str]:
         said, labels = f"{said}: {cause or str(raw)[:2000]}", f"{labels} {more}"
     own = (str(body[key]) for key in ("code", "type", "param", "loc") if body.get(key))
     return said, " ".join([labels, *own])
-
-
-def _status_in(body: Any) -> int:
-    code = body.get("code") if isinstance(body, dict) else None
-    return code if isinstance(code, int) and 400 <= code < 600 else 500
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -40,7 +40,8 @@ class ReportedError(Exception):
     """The server said 200, and then sent an error."""
 
     def __init__(self, body: object) -> None:
-        self.body = body
+        code = _field(body, "code", int)
+        self.body, self.status = body, code if 400 <= code < 600 else 500
 
 
 def chunks(body: Iterable[bytes], timeout: float) -> Iterator[dict[str, Any]]:

@@ -23,9 +23,6 @@ from frontdesk.factory import load_classes
 from tools.calling import call_tool
 from tools.math import calc
 
-Check = tuple[str, Callable[[], str]]
-"""What is checked, and a function that describes it or raises what is wrong with it."""
-
 _QUESTION: Message = {"role": "user", "content": "What is 4817 * 293? Use the calc tool."}
 _SYSTEM: Message = {"role": "system", "content": "Work out every sum with the calc tool."}
 _ADVICE = "Choose a model that is made for tools; on a server of your own, turn tool calling on."
@@ -58,7 +55,8 @@ def _report(subject: str, check: Callable[[], str]) -> bool:
     return True
 
 
-def _checks(desk: Frontdesk) -> Iterator[Check]:
+def _checks(desk: Frontdesk) -> Iterator[tuple[str, Callable[[], str]]]:
+    """Each subject, with a function that describes it or raises what is wrong with it."""
     yield "home folder", partial(_writable, desk.home)
     yield "specialists", partial(_specialists, desk)
     yield "routes", partial(_routes, desk)
