@@ -15,7 +15,8 @@ test: .venv/has-everything
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+	@$(COMPILE)
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 # Downloads the embedded model, and talks to it.
 test-live: .venv/has-everything

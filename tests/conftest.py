@@ -1,13 +1,23 @@
+import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
 
 from frontdesk import Frontdesk
+from tests import forkserver
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """One fork server for the whole run. The workers of xdist inherit the variable."""
+    if "FORKSERVER_FOLDER" not in os.environ:
+        config.add_cleanup((stack := ExitStack()).close)
+        os.environ["FORKSERVER_FOLDER"] = stack.enter_context(forkserver.start())
 
 
 @pytest.fixture(autouse=True)

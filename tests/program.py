@@ -11,14 +11,16 @@ from pathlib import Path
 import pexpect
 import pyte
 
-FRONTDESK = str(Path(sys.executable).with_name("frontdesk"))
+INSTALLED = str(Path(sys.executable).with_name("frontdesk"))
+# The same command, and Python, started quickly by tests/forkserver.py if pytest has set that up.
+_FOLDER = Path(os.environ.get("FORKSERVER_FOLDER") or Path(sys.executable).parent)
+FRONTDESK, PYTHON = str(_FOLDER / "frontdesk"), str(_FOLDER / "python")
 
 
 def run(*args, stdin="", status=0, **options):
     data = stdin if isinstance(stdin, bytes) else stdin.encode()
-    done = subprocess.run(
-        [FRONTDESK, *args], input=data, capture_output=True, timeout=120, **options
-    )
+    program = INSTALLED if "env" in options else FRONTDESK  # Python reads some variables at start
+    done = subprocess.run([program, *args], input=data, capture_output=True, timeout=120, **options)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr and "Unexpected" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr

@@ -9,13 +9,12 @@ import os
 import re
 import runpy
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from frontdesk import Frontdesk
-from tests.program import FRONTDESK
+from tests.program import FRONTDESK, PYTHON
 from tests.serve.served import serving
 from tests.server import calls
 
@@ -61,7 +60,7 @@ def test_examples(page, hosted, home):
             example = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
         elif language == "python":
-            subprocess.run([sys.executable, "-c", text], cwd=home, check=True)
+            subprocess.run([PYTHON, "-c", text], cwd=home, check=True)
 
 
 @each_page

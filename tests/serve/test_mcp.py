@@ -4,7 +4,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import threading
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,10 +16,10 @@ from mcp.client.streamable_http import streamable_http_client
 
 from frontdesk.cli.main import frontdesk
 from router import Router
-from tests.program import run
+from tests.program import PYTHON, run
 from tests.server import MUTE, Server, calls
 
-FRONTDESK = [sys.executable, str(Path(__file__).parents[2] / "main.py")]
+FRONTDESK = [PYTHON, str(Path(__file__).parents[2] / "main.py")]
 ROUTES = "routes: [{name: crawler, description: Collects pages, triggers: [scrape, 爬虫]}]"
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 SHOP = '''

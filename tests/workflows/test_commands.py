@@ -3,14 +3,13 @@
 import json
 import signal
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from tests.program import FRONTDESK, Terminal, run
+from tests.program import FRONTDESK, PYTHON, Terminal, run
 from tests.server import error, hang
 
 SHOP_SERVER = Path(__file__).parents[1] / "tools/mcp_client/shop_server.py"
@@ -141,7 +140,7 @@ def test_ctrl_c_at_an_approval_leaves_the_terminal_sane(write):
 
 def test_a_tool_of_an_mcp_server(write):
     pytest.importorskip("mcp")
-    shop = {"command": sys.executable, "args": [str(SHOP_SERVER)]}
+    shop = {"command": PYTHON, "args": [str(SHOP_SERVER)]}
     write(json.dumps({"mcp": {"shop": shop}}), "home/config.yaml")
     flow = write("""
         steps:

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from common.errors import FrontdeskError, InputError
+from tests.program import PYTHON
 from tools.calling import call_tool
 from tools.mcp_client import McpServer, McpServers
 
@@ -23,7 +24,7 @@ ALL = ("true",)
 
 
 def python(*args, **settings):
-    return McpServer(sys.executable, args, **settings)
+    return McpServer(PYTHON, args, **settings)
 
 
 def is_running(pid):
@@ -50,7 +51,7 @@ def shop():
 
 @pytest.fixture(scope="module")
 def url():
-    with subprocess.Popen([sys.executable, SHOP, "http"], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([PYTHON, SHOP, "http"], stdout=subprocess.PIPE) as process:
         yield f"http://127.0.0.1:{int(process.stdout.readline())}/mcp"
         process.kill()
 
@@ -115,7 +116,7 @@ def test_a_server_gets_only_the_variables_it_is_given(shop):
 
 
 def test_threads_share_one_server_and_closing_stops_it(connect):
-    servers = connect(python(SHOP, auto_approve=ALL))
+    servers = connect(McpServer(sys.executable, (SHOP,), auto_approve=ALL))
     with ThreadPoolExecutor(6) as pool:
         calls = pool.map(lambda _: call_tool(servers.tools("shop"), "shop__about", {}), range(12))
         (pid,) = {call.value for call in calls}
