@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from operator import add
 
@@ -13,9 +13,9 @@ from common.text import (
     STOP_WORDS,
     Analysis,
     analyse,
+    english_word_list,
     fold,
     open_compounds,
-    package_file,
     stem,
     words,
 )
@@ -69,6 +69,15 @@ MIN_TYPO = 5  # letters; a shorter word is one edit away from too many others
 MIN_REPLACED = 6  # letters of a word in which one may be wrong, not just extra, missing or moved
 
 LATIN = re.compile("[A-Za-z][A-Za-z-]")
+# The word list is mostly British, so an American spelling is looked up by the regular differences.
+_TO_BRITISH = [
+    (r"(?<=..)or(?![cn])", "our"),  # neighbor
+    (r"er(s?)$", r"re\1"),  # theater
+    (r"(?<=..[aeio]l)(?=ed|ing|[eo]r|ous)", "l"),  # traveled
+    (r"ense", "ence"),  # offense
+    (r"(?<=[iy])z", "s"),  # analyze
+    (r"ll(?=ment|ful)", "l"),  # enrollment
+]
 _VERSIONED = re.compile(r"([a-z]{3,})\d+")
 
 
@@ -155,20 +164,9 @@ def _may_close(first: str, second: str, text: str) -> bool:
 
 
 def _is_english(word: str) -> bool:
-    """Each list lacks many of the other's spellings. Few words get this far, so no set is built."""
-    return f"\n{word} ".encode() in _british() or f'"{word}"'.encode() in _american()
-
-
-@cache
-def _british() -> bytes:
-    return b"\n" + package_file("symspellpy", "frequency_dictionary_en_82_765.txt").read_bytes()
-
-
-@cache
-def _american() -> bytes:
-    import gzip
-
-    return gzip.decompress(package_file("spellchecker", "resources/en.json.gz").read_bytes())
+    """Whether the word or its British spelling is listed. Few get here, so no set is built."""
+    spellings = {word, *(re.sub(american, british, word) for american, british in _TO_BRITISH)}
+    return any(f"\n{spelling} " in english_word_list() for spelling in spellings)
 
 
 def _ends(word: str) -> tuple[str, str]:

@@ -146,9 +146,9 @@ def test_a_first_query_loads_no_table_that_it_does_not_need(built_in, built_in_r
     script = f"""
 import sys
 from common import text
-from router import Router, normalize
+from router import Router
 Router({{"routes": {built_in_routes!a}}}, cache={str(cache)!a}).find("ask my boss 年假还剩几天")
-tables = text._simplified, normalize._british, normalize._american
+tables = text._simplified, text.english_word_list
 print("regex" in sys.modules, sum(table.cache_info().currsize for table in tables))
 """
     assert subprocess.check_output([sys.executable], input=script, text=True) == "False 0\n"

@@ -78,6 +78,26 @@ def test_a_real_known_or_short_word_is_no_typo(word):
 
 
 @pytest.mark.parametrize(
+    ("american", "known"),
+    [
+        ("rumor", "rumour"),
+        ("liters", "litters"),
+        ("dialed", "dialer"),
+        ("offense", "offence"),
+        ("analyze", "analyte"),
+        ("installment", "instalment"),
+    ],
+)
+def test_an_american_spelling_is_no_typo(american, known):
+    assert Speller([known]).correct(american) == american
+
+
+@pytest.mark.parametrize(("typo", "meant"), [("paralel", "parallel"), ("resorce", "resource")])
+def test_a_typo_is_not_taken_for_an_american_spelling(typo, meant):
+    assert Speller([meant]).correct(typo) == meant
+
+
+@pytest.mark.parametrize(
     ("query", "name"),
     [
         ("no Python please, I only want a poem", None),

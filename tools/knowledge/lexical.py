@@ -17,10 +17,10 @@ from common.lazy import lazy
 from common.text import (
     BREAKS,
     STOP_WORDS,
+    english_word_list,
     fold,
     is_cjk,
     open_compounds,
-    package_file,
     stem,
     words,
 )
@@ -222,7 +222,7 @@ def unknown_words(folded: str) -> set[str]:
 
 @cache
 def _english_frequencies() -> dict[str, float]:
-    listed = package_file("symspellpy", "frequency_dictionary_en_82_765.txt").read_text("utf-8-sig")
-    counts = {word: int(count) for word, count in map(str.split, listed.splitlines())}
+    rows = map(str.split, english_word_list().strip().splitlines())
+    counts = {word: int(count) for word, count in rows}
     total = sum(counts.values())
     return {word: count / total for word, count in counts.items()}
