@@ -1,4 +1,4 @@
-"""One whole turn: dispatch the query, let the specialists answer, log it and save it."""
+"""One whole turn: dispatch the query, let the specialists answer, and save the result."""
 
 import time
 from collections.abc import Callable, Generator, Sequence
@@ -22,7 +22,7 @@ from tools.calling import ToolCall
 from tools.knowledge import Citation
 
 MAX_QUERY_CHARS = 200_000
-SEARCHED_EXCHANGES = 3  # earlier ones that a search of documents is told of
+SEARCHED_EXCHANGES = 3  # how many earlier ones help to find passages for a follow-up
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class Assistant:
         self._try_store(self.chat.refresh)
         past = [part for turn in self.chat.turns if turn is not replacing for part in turn.parts]
 
-        meter = _Meter()
-        steps = yield from meter.watch(self.dispatcher.plan(query, past))
+        tally = _Tally()
+        steps = yield from tally.watch(self.dispatcher.plan(query, past))
         parts = _already_done(steps, replacing)
         try:
             for step in steps[len(parts) :]:
-                parts.append((yield from self._part(step, query, past, parts, meter)))
-                meter = _Meter()
+                parts.append((yield from self._part(step, query, past, parts, tally)))
+                tally = _Tally()
         finally:
             turn = Turn(query, tuple(parts))
             if len(parts) == len(steps) or len(parts) > len(replacing.parts if replacing else ()):
@@ -82,22 +82,22 @@ class Assistant:
         yield Done(turn)
 
     def _part(
-        self, step: Step, query: Query, past: list[Part], earlier: list[Part], meter: "_Meter"
+        self, step: Step, query: Query, past: list[Part], earlier: list[Part], tally: "_Tally"
     ) -> Generator[Event, None, Part]:
         """Get one step answered, and tell the observers whether or not that succeeds."""
         answer = part = None
         try:
-            while answer is None:  # at most twice: a handed-back step may not be handed back
+            while answer is None:  # at most twice: a shared-back step may not be shared back
                 yield Routed(step)
-                handed = past[-step.hand_over :] if step.hand_over else earlier
-                request = self._request(step, query, past, self._visible(step, handed))
-                answer = yield from meter.watch(self._ask(step, request, past + earlier))
+                shared = past[-step.hand_over :] if step.hand_over else earlier
+                request = self._request(step, query, past, self._visible(step, shared))
+                answer = yield from tally.watch(self._ask(step, request, past + earlier))
                 if answer is None:
                     step = self.dispatcher.reroute(step)
-            part = Part(step, answer, tuple(meter.tool_calls), meter.citations, meter.usage)
+            part = Part(step, answer, tuple(tally.tool_calls), tally.citations, tally.usage)
             return part
         finally:
-            outcome = Outcome(step, part, time.perf_counter() - meter.started, meter.usage)
+            outcome = Outcome(step, part, time.perf_counter() - tally.started, tally.usage)
             for observer in self._observers:
                 self._try_store(partial(observer, outcome))
 
@@ -118,10 +118,10 @@ class Assistant:
                     return None
         return relay.result
 
-    def _request(self, step: Step, query: Query, past: list[Part], handed: list[Part]) -> Request:
-        """All that a specialist gets from outside its own history is put together here."""
-        texts, images = attachments_for(step, query, handed, self._visible(step, past))
-        context = [*map(prompts.handed_over, handed), *map(prompts.attached, texts)]
+    def _request(self, step: Step, query: Query, past: list[Part], shared: list[Part]) -> Request:
+        """The query with all that the specialist is given beyond its own history."""
+        texts, images = attachments_for(step, query, shared, self._visible(step, past))
+        context = [*map(prompts.handed_over, shared), *map(prompts.attached, texts)]
         routed_by_us = step.rule not in ("forced", "picked", "handed_back")
         # Handed back, a private specialist's attachment would go to another.
         confidential = bool(texts) and not self.dispatcher.may_see(GENERAL, step)
@@ -142,19 +142,19 @@ class Assistant:
         return whole_chat(step.query, self._visible(step, past), room)
 
     def _visible(self, step: Step, parts: list[Part]) -> list[Part]:
-        """Whatever one specialist learns of another's turns passes through here."""
+        """The parts that this step's specialist may see: none of a private specialist's."""
         return [part for part in parts if self.dispatcher.may_see(step.specialist, part.step)]
 
     def _try_store(self, action: Callable[[], None]) -> None:
-        """A store that fails must not cost the user their answer."""
+        """Turn a store's failure into a warning, so that the user still gets the answer."""
         try:
             action()
         except StoreError as error:
             self._warnings.append(f"Not saved. {error}")
 
 
-class _Meter:
-    """Tallies what one part of a turn takes, from the events that pass."""
+class _Tally:
+    """Collects the tokens, tool calls and citations of one part of a turn from its events."""
 
     def __init__(self) -> None:
         self.started = time.perf_counter()

@@ -14,6 +14,7 @@ _MENTION = re.compile(
     r"|image|picture|photo|screenshot)s?)\b|附件|文件[里中]|文档[里中]|图[片里中]|[这那].?(?:文件|文档|表|图)",
     re.IGNORECASE,
 )
+_ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
 
 
 def attachments_for(
@@ -34,8 +35,8 @@ def _asked_about(step: Step, visible: Sequence[Part]) -> list[Part]:
         return [last]
     if last is None or any(_texts(part) == _texts(last) for part in own):
         return []
-    unclaimed = step.rule in ("fallback", "handed_back")
-    if _MENTION.search(step.query) or (unclaimed and _shares_a_word(_texts(last), step.query)):
+    unrouted = step.rule in ("fallback", "handed_back")
+    if _MENTION.search(step.query) or (unrouted and _shares_a_word(_texts(last), step.query)):
         return [last]
     return []
 
@@ -54,10 +55,7 @@ def _images(part: Part) -> list[str]:
     return [image for message in part.answer.messages[:1] for image in message.get("images", ())]
 
 
-_ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
-
-
-class BlindError(ModelError):
+class ImagesRefusedError(ModelError):
     """The model would not take an image."""
 
 
@@ -70,11 +68,12 @@ def without_images(message: Message) -> Message:
 
 
 def with_image_parts(message: Message) -> Message:
+    """The message as a request has it. The history keeps images apart, under "images"."""
     parts = [{"type": "image_url", "image_url": {"url": url}} for url in message.get("images", ())]
     text = {"type": "text", "text": message.get("content")}
     return {**without_images(message), "content": [text, *parts]} if parts else message
 
 
-def may_be_blind(error: ModelError) -> bool:
-    """No server says beforehand whether a model can see, and each refuses in its own way."""
+def may_refuse_images(error: ModelError) -> bool:
+    """Whether the error may mean that the model takes no images. Servers word that differently."""
     return isinstance(error, RefusedError) or bool(_ABOUT_IMAGES.search(str(error)))

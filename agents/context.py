@@ -13,9 +13,9 @@ from functools import lru_cache
 from itertools import groupby
 
 from agents.attachments import (
-    BlindError,
+    ImagesRefusedError,
     has_images,
-    may_be_blind,
+    may_refuse_images,
     with_image_parts,
     without_images,
 )
@@ -27,29 +27,95 @@ from tools import Tool
 
 # Services scale an image down, so its cost has little to do with the size of its file.
 IMAGE_TOKENS = 1000
+_LEAST_EXCERPT_TOKENS = 400
+GAP = "[… left out …]\n"
+
+# A file, or a passage of a document, starts with its name in brackets.
+_SECTION = re.compile(r"(?<=\n\n)(?=\[[^\n]{1,300}\]\n)")
+_LABEL = re.compile(r"\A\[([^\n]{1,300})\]\n")
+_PIECE = re.compile(r".{1,500}\Z|.{100,500}\n|.{100,500}[\s。]|.{1,500}", re.DOTALL)
+# An answer often runs on into the next piece, which may share no word with the question.
+_NEIGHBOUR_SHARE = 0.3
+_MAX_PLACES = 6
 
 
 @dataclass(frozen=True)
 class Trimmed:
-    """What is sent. `places` names the parts of an attachment that was cut."""
+    """The messages that fit. `places` names the parts that were kept of a cut attachment."""
 
     past: list[Message]
     current: list[Message]
     places: str = ""
 
 
+class Window:
+    """Sends requests that fit. When the model says that its context is full, it sends less."""
+
+    def __init__(self) -> None:
+        self._limit: int | None = None
+        self._warned = False
+
+    def ask(
+        self,
+        model: Model,
+        history: Sequence[Message],
+        current: Sequence[Message],
+        tools: Sequence[Tool],
+        temperature: float,
+    ) -> Generator[Event, None, Reply]:
+        """`current` is the system message and this turn's messages, which are always sent."""
+        while True:
+            sent = trimmed(history, current, self._limit or model.context_tokens)
+            system, *rest = sent.current
+            if len(rest) == 1:  # not again after each tool
+                yield from self._warnings(sent, history)
+            messages = [with_image_parts(each) for each in (system, *sent.past, *rest)]
+            try:
+                reply = yield from model.stream(messages, tools=tools, temperature=temperature)
+            except ContextFullError:
+                least = estimate_tokens(trimmed((), current, 0).current)
+                spare = estimate_tokens([*sent.past, *sent.current]) - least
+                if not sent.past and spare < _LEAST_EXCERPT_TOKENS:
+                    raise
+                self._limit = least + spare // 2
+                yield Notice("The model's context is full: trimming the request and trying again.")
+            except ModelError as error:
+                if not (has_images([*sent.past, *rest]) and may_refuse_images(error)):
+                    raise
+                if has_images(rest):
+                    raise ImagesRefusedError(
+                        f"{model.name} did not take the image. If it cannot see, choose a model "
+                        f"that can, with --model or /model.\n{error}"
+                    ) from None
+                history = [without_images(message) for message in history]
+                yield Notice(f"{model.name} cannot see the earlier images. Going on without them.")
+            else:
+                yield reply.usage
+                return reply
+
+    def _warnings(self, sent: Trimmed, history: Sequence[Message]) -> Iterator[Notice]:
+        if len(sent.past) < len(history) and not self._warned:
+            self._warned = True
+            yield Notice("The chat is too long for the model: it sees only part.")
+        if sent.places:
+            yield Notice(
+                f"The attachment is too long for the model, which gets {sent.places}. The rest "
+                "is left out: the words of each query choose the parts."
+            )
+
+
 def estimate_tokens(messages: Sequence[Message]) -> int:
     return sum(
-        size_of(without_images(m)) + IMAGE_TOKENS * len(m.get("images", ())) for m in messages
+        tokens_in(without_images(m)) + IMAGE_TOKENS * len(m.get("images", ())) for m in messages
     )
 
 
 def trimmed(history: Sequence[Message], current: Sequence[Message], budget: int) -> Trimmed:
-    """This turn's attachments come first, then the newest turns, then what those had attached."""
+    """What fits in `budget` tokens: this turn first, then recent turns, then their attachments."""
     if estimate_tokens([*history, *current]) <= budget:
         return Trimmed(list(history), list(current))
-    asked = [m["content"] for m in _bare([*history, *current]) if _is_question(m)][-3:]
-    room = budget - estimate_tokens(_bare(current))
+    asked = [m["content"] for m in _stripped([*history, *current]) if _is_question(m)][-3:]
+    room = budget - estimate_tokens(_stripped(current))
     if estimate_tokens(current) > budget:
         # What will be cut anyway leaves some room for the chat so far.
         room -= min(estimate_tokens(history), room // 4)
@@ -58,10 +124,11 @@ def trimmed(history: Sequence[Message], current: Sequence[Message], budget: int)
     room = budget - estimate_tokens(current)
 
     def size(turn: Sequence[Message]) -> int:
-        return estimate_tokens(_bare(turn)) + min(sum(map(size_of, _attachments(turn))), room // 3)
+        attached = sum(map(tokens_in, _attachments(turn)))
+        return estimate_tokens(_stripped(turn)) + min(attached, room // 3)
 
     past = newest_turns(history, room, size)
-    earlier = excerpts(_attachments(past), asked, room - estimate_tokens(_bare(past)))
+    earlier = excerpts(_attachments(past), asked, room - estimate_tokens(_stripped(past)))
     return Trimmed(_with_attachments(past, earlier.texts), current, now.places or earlier.places)
 
 
@@ -107,78 +174,9 @@ def _with_attachments(messages: Sequence[Message], texts: Sequence[str]) -> list
     ]
 
 
-def _bare(messages: Sequence[Message]) -> list[Message]:
+def _stripped(messages: Sequence[Message]) -> list[Message]:
+    """The messages without their attachments' text."""
     return _with_attachments(messages, ())
-
-
-_LEAST_EXCERPT_TOKENS = 400
-
-
-class Window:
-    """Learns how much fits when the model says that it is full."""
-
-    def __init__(self) -> None:
-        self._limit: int | None = None
-        self._warned = False
-
-    def ask(
-        self,
-        model: Model,
-        history: Sequence[Message],
-        current: Sequence[Message],
-        tools: Sequence[Tool],
-        temperature: float,
-    ) -> Generator[Event, None, Reply]:
-        """`current` is the system message and this turn's messages, which are always sent."""
-        while True:
-            sent = trimmed(history, current, self._limit or model.context_tokens)
-            system, *rest = sent.current
-            if len(rest) == 1:  # not again after each tool
-                yield from self._warnings(sent, history)
-            messages = [with_image_parts(each) for each in (system, *sent.past, *rest)]
-            try:
-                reply = yield from model.stream(messages, tools=tools, temperature=temperature)
-            except ContextFullError:
-                least = estimate_tokens(trimmed((), current, 0).current)
-                spare = estimate_tokens([*sent.past, *sent.current]) - least
-                if not sent.past and spare < _LEAST_EXCERPT_TOKENS:
-                    raise
-                self._limit = least + spare // 2
-                yield Notice("The model's context is full: trimming the request and trying again.")
-            except ModelError as error:
-                if not (has_images([*sent.past, *rest]) and may_be_blind(error)):
-                    raise
-                if has_images(rest):
-                    raise BlindError(
-                        f"{model.name} did not take the image. If it cannot see, choose a model "
-                        f"that can, with --model or /model.\n{error}"
-                    ) from None
-                history = [without_images(message) for message in history]
-                yield Notice(f"{model.name} cannot see the earlier images. Going on without them.")
-            else:
-                yield reply.usage
-                return reply
-
-    def _warnings(self, sent: Trimmed, history: Sequence[Message]) -> Iterator[Notice]:
-        if len(sent.past) < len(history) and not self._warned:
-            self._warned = True
-            yield Notice("The chat is too long for the model: it sees only part.")
-        if sent.places:
-            yield Notice(
-                f"The attachment is too long for the model, which gets {sent.places}. The rest "
-                "is left out: the words of each query choose the parts."
-            )
-
-
-GAP = "[… left out …]\n"
-
-# A file, or a passage of a document, starts with its name in brackets.
-_SECTION = re.compile(r"(?<=\n\n)(?=\[[^\n]{1,300}\]\n)")
-_LABEL = re.compile(r"\A\[([^\n]{1,300})\]\n")
-_PIECE = re.compile(r".{1,500}\Z|.{100,500}\n|.{100,500}[\s。]|.{1,500}", re.DOTALL)
-# An answer often runs on into the next piece, which may share no word with the question.
-_NEIGHBOUR_SHARE = 0.3
-_MAX_PLACES = 6
 
 
 @dataclass(frozen=True)
@@ -199,18 +197,18 @@ class Excerpts:
     places: str = ""
 
 
-def size_of(content: object) -> int:
-    """Three bytes a token is about right for Chinese, and errs on the safe side for English."""
+def tokens_in(content: object) -> int:
+    """Estimated tokens. Three bytes each is about right for Chinese, and cautious for English."""
     return len(json.dumps(content, ensure_ascii=False).encode(errors="replace")) // 3
 
 
 def excerpts(texts: Sequence[str], questions: Sequence[str], budget: int) -> Excerpts:
     """The texts within `budget` tokens. Each of the `questions` counts half as much as the next."""
-    if sum(map(size_of, texts)) <= max(budget, 0):
+    if sum(map(tokens_in, texts)) <= max(budget, 0):
         return Excerpts(list(texts))
     cut = [_pieces(text) for text in texts]
     pieces = [piece for some in cut for piece in some]
-    chosen = _choose(pieces, _scores(pieces, questions), budget - size_of(GAP) * len(texts))
+    chosen = _choose(pieces, _scores(pieces, questions), budget - tokens_in(GAP) * len(texts))
     kept, start = [], 0
     for some in cut:
         runs = groupby(range(start, start := start + len(some)), chosen.__contains__)
@@ -241,24 +239,24 @@ def _pieces(text: str) -> list[_Piece]:
 
 
 def _scores(pieces: Sequence[_Piece], questions: Sequence[str]) -> list[float]:
-    """A word counts for more the fewer pieces hold it."""
+    """Each piece's relevance: the summed idf of the questions' words that it contains."""
     asked: dict[str, float] = {}
     for age, question in reversed(list(enumerate(reversed(questions)))):
         asked |= dict.fromkeys(set(tokens(question)) - STOP_WORDS, 0.5**age)
     shared = [piece.words.intersection(asked) for piece in pieces]
-    holders = Counter(word for words in shared for word in words)
-    worth = {word: asked[word] * math.log(len(pieces) / count) for word, count in holders.items()}
-    own = [0.0, *(math.fsum(worth[word] for word in words) for words in shared), 0.0]
+    frequency = Counter(word for words in shared for word in words)
+    idf = {word: asked[word] * math.log(len(pieces) / count) for word, count in frequency.items()}
+    own = [0.0, *(math.fsum(idf[word] for word in words) for words in shared), 0.0]
     return [own[n] + _NEIGHBOUR_SHARE * max(own[n - 1], own[n + 1]) for n in range(1, len(own) - 1)]
 
 
 def _choose(pieces: Sequence[_Piece], scores: Sequence[float], budget: int) -> set[int]:
-    """Where the question's words do not decide, the start and the end are kept."""
+    """The numbers of the best pieces that fit. Ties go to the text's start and end."""
     chosen: set[int] = set()
     for n in sorted(range(len(pieces)), key=lambda n: (-scores[n], min(n, len(pieces) - n))):
         # A section's opening goes along: it has the file's name, and a table's header.
         for new in dict.fromkeys((n, n - pieces[n].offset)):
-            if new not in chosen and (cost := size_of(pieces[new].text + GAP) + 1) <= budget:
+            if new not in chosen and (cost := tokens_in(pieces[new].text + GAP) + 1) <= budget:
                 chosen.add(new)
                 budget -= cost
     return chosen

@@ -4,7 +4,7 @@ from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from agents.models.base import Notice, Text, Usage
+from agents.models.base import Notice, StandingNotice, Text, Usage
 from agents.turns import Step, Turn
 from tools.calling import ToolCall
 from tools.knowledge import Citation
@@ -15,7 +15,7 @@ R = TypeVar("R")
 
 @dataclass(frozen=True)
 class Routed:
-    """A query, or one part of it, has its specialist."""
+    """The dispatcher has chosen a specialist for a query, or for one part of it."""
 
     step: Step
 
@@ -46,6 +46,15 @@ class Done:
 
 
 Event = Routed | Text | ToolStarted | ToolCall | Sourced | Notice | Usage | HandedBack | Done
+
+
+def is_repeat(event: Event, shown: set[str]) -> bool:
+    """Whether it is a `StandingNotice` among those `shown`. A new one is added to them."""
+    if not isinstance(event, StandingNotice):
+        return False
+    repeated = event.text in shown
+    shown.add(event.text)
+    return repeated
 
 
 class Relay(Generic[E, R]):

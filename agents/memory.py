@@ -26,8 +26,8 @@ class Memory:
     def notes(self) -> list[str]:
         return list(_notes(self._lines()).values())
 
-    def given(self) -> list[str]:
-        """The notes for a specialist: as many as fit. A bad file must not cost an answer."""
+    def for_prompt(self) -> list[str]:
+        """As many notes as fit the limit. A file that cannot be read gives a warning and none."""
         try:
             notes = self.notes()
         except InputError as error:

@@ -67,12 +67,12 @@ def whole_chat(question: str, parts: Sequence[Part], budget: int) -> list[Messag
         exchanges = [_messages(part, max(budget // len(parts), SHORTEST_CUT)) for part in parts]
     wanted = set(tokens(question)) - STOP_WORDS
 
-    def worth(index: int) -> tuple[int, int]:
+    def priority(index: int) -> tuple[int, int]:
         said = " ".join(message["content"] for message in exchanges[index])
         return len(wanted.intersection(tokens(said))), index
 
     kept = []
-    for index in sorted(range(len(parts)), key=worth, reverse=True):
+    for index in sorted(range(len(parts)), key=priority, reverse=True):
         if (budget := budget - estimate_tokens(exchanges[index])) < 0:
             break
         kept.append(index)

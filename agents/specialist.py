@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from agents import prompts
 from agents.context import Window
-from agents.events import Event, HandedBack, Relay, Sourced, ToolStarted
-from agents.models.base import Message, Model, Notice, Reply, StandingNotice, Text, Usage
+from agents.events import Event, HandedBack, Relay, Sourced, ToolStarted, is_repeat
+from agents.models.base import Message, Model, Notice, Reply, Text, Usage
 from agents.models.service import from_client
 from agents.turns import Answer, Request
 from common.errors import FrontdeskError, InputError
@@ -17,6 +17,13 @@ from tools.knowledge import Citation, Found, Knowledge
 
 if TYPE_CHECKING:
     from agents.models import OpenAI
+
+MAX_TOOL_ROUNDS = 5
+SIGNAL = "NOT_MY_FIELD"
+OFFER = f"Only if a request is clearly outside your field, reply {SIGNAL} and nothing else."
+
+OpenTools = Callable[[], Sequence[Tool]]
+"""Returns some tools, starting their server if need be."""
 
 
 @dataclass(frozen=True)
@@ -31,14 +38,14 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Objection:
-    """With `retry`, the model is told that and answers once more. `remark` ends an answer that
-    is still objected to."""
+    """What is wrong with an answer.
+
+    If `retry` is set, it is sent to the model, which answers once more. `remark` is added to the
+    end of an answer that still fails its check.
+    """
 
     remark: str
     retry: str = ""
-
-
-MAX_TOOL_ROUNDS = 5
 
 
 @dataclass
@@ -86,7 +93,7 @@ class SpecialistAgent:
         self.remembered: Callable[[], Sequence[str]] = list  # what the user wants remembered
         self.messages: list[Message] = [self._system_message()]
         self._window = Window()
-        self._said: set[str] = set()
+        self._said: set[str] = set()  # warnings that are given only once
 
     def answer(self, query: str) -> str:
         return Relay(self.stream(query)).finish().text
@@ -149,7 +156,7 @@ class SpecialistAgent:
             rejected = len(exchange.messages) - 1
             exchange.messages.append({"role": "user", "content": objection.retry})
             text, objection = yield from self._attempt(exchange)
-            del exchange.messages[rejected : rejected + 2]  # left in, it would invite more
+            del exchange.messages[rejected : rejected + 2]  # the model would imitate it
         if self.CHECK_FIRST:
             yield Text(text)
         return (yield from append_remark(text, objection.remark)) if objection else text
@@ -158,11 +165,8 @@ class SpecialistAgent:
         for event in (relay := Relay(self.work(exchange))):
             if isinstance(event, ToolCall):
                 exchange.tool_calls.append(event)
-            if isinstance(event, StandingNotice):
-                if event.text in self._said:
-                    continue
-                self._said.add(event.text)
-            if not (self.CHECK_FIRST and isinstance(event, Text)):
+            withheld = self.CHECK_FIRST and isinstance(event, Text)
+            if not (withheld or is_repeat(event, self._said)):
                 yield event
         calls, citations = tuple(exchange.tool_calls), exchange.found.citations
         attempt = Attempt(exchange.request.text, relay.result, calls, citations)
@@ -171,7 +175,7 @@ class SpecialistAgent:
     def _ask_model(
         self, exchange: Exchange, tools: Sequence[Tool]
     ) -> Generator[Event, None, Reply]:
-        """The offer to hand back and the passages are sent, but kept out of the history."""
+        """One request. The passages and the hand-back instruction are not kept in the history."""
         system, question, *rest = self.messages[0], *exchange.messages
         if exchange.request.may_hand_back:
             system = {**system, "content": f"{system['content']}\n{OFFER}"}
@@ -194,13 +198,10 @@ def append_remark(text: str, remark: str) -> Generator[Event, None, str]:
     return text.rstrip() + addition
 
 
-OpenTools = Callable[[], Sequence[Tool]]
-
-
 def look_up(
     knowledge: Knowledge, request: Request, said: set[str]
 ) -> Generator[Notice, None, Found]:
-    """Search the documents first, because a small model would not think to."""
+    """The passages for a query. We search before asking, as a small model would not think to."""
     try:
         found = knowledge.search(request.text, history=request.earlier)
     except FrontdeskError as error:
@@ -214,6 +215,7 @@ def look_up(
 def open_tools(
     own: Sequence[Tool], toolboxes: Sequence[OpenTools]
 ) -> Generator[Notice, None, list[Tool]]:
+    """All of a specialist's tools. A toolbox that fails costs a warning, not the turn."""
     tools = {tool.name: tool for tool in own}
     for toolbox in toolboxes:
         try:
@@ -223,10 +225,6 @@ def open_tools(
         except FrontdeskError as error:
             yield Notice(f"{error} Going on without its tools.")
     return list(tools.values())
-
-
-SIGNAL = "NOT_MY_FIELD"
-OFFER = f"Only if a request is clearly outside your field, reply {SIGNAL} and nothing else."
 
 
 def watch(stream: Generator[Event, None, Reply]) -> Generator[Event, None, Reply]:
@@ -265,10 +263,10 @@ class Responder(Protocol):
 
 def as_responder(agent: SpecialistAgent) -> Responder:
     """The specialist, wrapped if it overrides `answer`: chats and workflows call `stream`."""
-    return agent if type(agent).answer is SpecialistAgent.answer else _AllAtOnce(agent)
+    return agent if type(agent).answer is SpecialistAgent.answer else _Unstreamed(agent)
 
 
-class _AllAtOnce:
+class _Unstreamed:
     def __init__(self, agent: SpecialistAgent) -> None:
         self.EMOJI = agent.EMOJI
         self._agent = agent

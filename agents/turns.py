@@ -35,16 +35,16 @@ class Query:
 
 @dataclass(frozen=True)
 class Step:
-    """The dispatcher's verdict on a query, or on one clause of it."""
+    """The dispatcher's choice of specialist for a query, or for one clause of it."""
 
     query: str
     specialist: str
     rule: Rule
     reason: str
     decision: Decision
-    hand_over: int = 0  # the specialist is also given so many of the last exchanges
+    hand_over: int = 0  # how many of the chat's last exchanges the specialist is also given
     question: str = ""  # asked of the user in place of an answer
-    weighed: str = ""  # for `/why`: what spoke for staying in a thread, and what against
+    weighed: str = ""  # for `/why`: the follow-up classifier's score and features
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Answer:
 
     text: str
     messages: tuple[Message, ...]
-    cut: str = ""  # why the text is not whole
+    cut: str = ""  # why the text ends early, if it does
 
     @classmethod
     def of(cls, question: str, text: str) -> "Answer":
@@ -76,7 +76,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Part:
-    """A step, carried out."""
+    """A step with its answer. A turn has several parts only if its query was split."""
 
     step: Step
     answer: Answer

@@ -3,6 +3,7 @@
 import threading
 import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from agents.assistant import Assistant, Observer
 from agents.chats import Transcript
 from agents.dispatch.dispatcher import Dispatcher, Pick, ReplayCache
-from agents.events import Done, Event
+from agents.events import Done, Event, is_repeat
 from agents.models.base import Limited, Notice
 from agents.specialist import Responder, as_responder
 from agents.turns import Query, Turn
@@ -26,10 +27,10 @@ Files = Iterable[str | Path] | str | Path
 
 
 class Chat:
-    """Its turns, its specialists and its approvals. Threads that share one take turns.
+    """Its turns, its specialists and its approvals. It runs one turn at a time.
 
-    Set `approve` and `pick` to give this chat's user their own say. `instructions`,
-    `temperature` and `max_tokens` reach each specialist that has not answered yet.
+    `approve` asks this chat's user whether a tool may run, and `pick` who should answer.
+    `instructions`, `temperature` and `max_tokens` apply to specialists that have not answered yet.
     """
 
     def __init__(
@@ -51,8 +52,9 @@ class Chat:
         self._dispatcher, self._observers = dispatcher, observers
         self._factory, self._workflows = factory, workflows
         self._responders: dict[str, Responder] = {}
-        self._one_at_a_time = threading.Lock()
-        self._own = threading.local()
+        self._lock = threading.Lock()
+        self._this_thread = threading.local()
+        self._notices_shown: set[str] = set()
 
     @property
     def name(self) -> str:
@@ -69,27 +71,29 @@ class Chat:
 
     def stream(self, text: str, to: str | None = None, files: Files = ()) -> Events:
         """A turn's events as they happen. The last is `Done`. Closing it abandons the turn."""
+        if not files:
+            return self.send(Query(text, to=to))
         paths = [files] if isinstance(files, str | Path) else files
         skipped: list[str] = []
         query = attachments.query_with(attachments.from_files(paths, skipped.append), text, to)
         return _after(map(Notice, skipped), self.send(query))
 
     def send(self, query: Query, replacing: Turn | None = None) -> Events:
-        self._abandon_own()
-        events = self._in_turn(query, replacing)
-        self._own.stream = weakref.ref(events)
+        self._close_unfinished_stream()
+        events = self._run_turn(query, replacing)
+        self._this_thread.stream = weakref.ref(events)
         return events
 
     def replay(
         self, exchanges: Iterable[tuple[Query, str]], cache: ReplayCache | None = None
     ) -> None:
-        """Take up a conversation that was held elsewhere: each query, and the reply it got."""
-        self._abandon_own()
-        with self._one_at_a_time:
-            dispatcher, held = self._dispatcher(), list(exchanges)
-            if dispatcher.private and any(query.to for query, _ in held):
-                held = list(_keeping_private(dispatcher, held, cache))
-            for turn in dispatcher.replay(held, split=True, cache=cache):
+        """Add the turns of a conversation that a client kept: each query, and its reply."""
+        self._close_unfinished_stream()
+        with self._lock:
+            dispatcher, earlier = self._dispatcher(), list(exchanges)
+            if dispatcher.private and any(query.to for query, _ in earlier):
+                earlier = list(_keeping_private(dispatcher, earlier, cache))
+            for turn in dispatcher.replay(earlier, split=True, cache=cache):
                 if images := list(turn.query.images):
                     for part in turn.parts:
                         part.answer.messages[0]["images"] = images
@@ -97,18 +101,19 @@ class Chat:
 
     def clear(self) -> str | None:
         """Start afresh. Saved turns move to a chat of their own, whose name is returned."""
-        self._abandon_own()
-        with self._one_at_a_time:
+        self._close_unfinished_stream()
+        with self._lock:
             self._responders.clear()
+            self._notices_shown.clear()
             return self.transcript.clear()
 
-    def _abandon_own(self) -> None:
-        """A thread would wait for ever behind a stream that it left half read."""
-        if (earlier := getattr(self._own, "stream", None)) and (left := earlier()):
+    def _close_unfinished_stream(self) -> None:
+        """Close a stream that this thread left half read, which would hold the lock for ever."""
+        if (earlier := getattr(self._this_thread, "stream", None)) and (left := earlier()):
             left.close()
 
-    def _in_turn(self, query: Query, replacing: Turn | None) -> Events:
-        with self._one_at_a_time:
+    def _run_turn(self, query: Query, replacing: Turn | None) -> Events:
+        with self._lock:
             assistant = Assistant(
                 replace(self._dispatcher(), pick=self.pick),
                 self._responder,
@@ -116,7 +121,8 @@ class Chat:
                 self._observers,
                 lambda name: self._factory.model_of(name).context_tokens,
             )
-            yield from assistant.turn(query, replacing)
+            with closing(assistant.turn(query, replacing)) as events:
+                yield from (event for event in events if not is_repeat(event, self._notices_shown))
 
     def _responder(self, name: str) -> Responder:
         """A workflow, or this chat's own instance of a specialist, made on first use."""
@@ -136,12 +142,12 @@ class Chat:
 
 
 def _keeping_private(
-    dispatcher: Dispatcher, held: list[tuple[Query, str]], cache: ReplayCache | None
+    dispatcher: Dispatcher, earlier: list[tuple[Query, str]], cache: ReplayCache | None
 ) -> Iterator[tuple[Query, str]]:
-    """Whoever is asked now, a private specialist keeps the turns that the rules give it."""
-    routed = [(replace(query, to=None), reply) for query, reply in held]
+    """Keep earlier private turns out of the forced specialist's history."""
+    routed = [(replace(query, to=None), reply) for query, reply in earlier]
     turns = dispatcher.replay(routed, split=True, cache=cache)
-    for (query, reply), turn in zip(held, turns, strict=True):
+    for (query, reply), turn in zip(earlier, turns, strict=True):
         hidden = (p.step for p in turn.parts if not dispatcher.may_see(query.to or "", p.step))
         yield (turn.query if any(hidden) else query), reply
 

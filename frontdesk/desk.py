@@ -64,7 +64,7 @@ class Frontdesk:
         self.chosen_model = model
         self.warn = warn or _log
         self.progress = progress
-        self.gives_memory = memory  # off where those who chat are not the notes' owner
+        self._use_notes = memory  # off on a server, whose users do not own the notes
         self.history = History(self.home / "history.db")
         self._given = dict(specialists or {})
         self._approve = approve
@@ -108,7 +108,7 @@ class Frontdesk:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    # The shared parts. Frontdesk's own fronts use them; they are not promised to other programs.
+    # The shared parts. The terminal and the servers use them; they are not public.
 
     @lazy
     def catalog(self) -> Catalog:
@@ -167,7 +167,7 @@ class Frontdesk:
             self._plugins,
             model=self._model,
             knowledge=self.knowledge,
-            notes=self.memory.given if self.gives_memory else list,
+            notes=self.memory.for_prompt if self._use_notes else list,
             warn=self.warn,
         )
         self._started.callback(factory.mcp.close)
@@ -249,7 +249,7 @@ class Frontdesk:
 
 
 def _log(warning: str) -> None:
-    """A program that has set up logging hears of it. No other does."""
+    """The default `warn`: it logs if the program has set up logging, and is silent otherwise."""
     import logging
 
     if (logger := logging.getLogger("frontdesk")).hasHandlers():

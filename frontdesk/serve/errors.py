@@ -5,7 +5,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from agents.attachments import BlindError
+from agents.attachments import ImagesRefusedError
 from agents.models.base import ContextFullError, ModelError
 from common.errors import FrontdeskError, InputError
 
@@ -46,7 +46,7 @@ def to_http_error(error: BaseException) -> HttpError:
             return HttpError(error.status_code, f"{error.detail}. Frontdesk serves {routes}.")
         case ContextFullError():
             return HttpError(400, str(error), param="messages", code="context_length_exceeded")
-        case InputError() | BlindError():
+        case InputError() | ImagesRefusedError():
             return HttpError(400, str(error))
         case FrontdeskError():
             return HttpError(502 if isinstance(error, ModelError) else 500, str(error))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents import Notice, SpecialistAgent
-from agents.context import GAP, estimate_tokens, excerpts, size_of, trimmed
+from agents.context import GAP, estimate_tokens, excerpts, tokens_in, trimmed
 from agents.models.base import ContextFullError, ModelError
 from agents.models.errors import RefusedError
 from agents.prompts import attached
@@ -83,7 +83,7 @@ def test_an_attachment_cannot_close_its_own_tag():
 def test_excerpts_keep_to_the_budget_and_invent_nothing(parts, budget):
     texts = ["".join(each) for each in parts[:3]]
     kept = excerpts(texts, ["rope"], budget).texts
-    assert sum(map(size_of, kept)) <= budget
+    assert sum(map(tokens_in, kept)) <= budget
     for short, whole in zip(kept, texts, strict=True):
         assert all(part in whole for part in short.split(GAP))
 

@@ -52,13 +52,13 @@ def test_past_the_limit_nothing_is_added_and_a_longer_file_is_given_in_part(memo
     write(memory, f"{'a' * MAX_CHARS}\nb\n".encode())
     with pytest.raises(InputError, match="limit of 4,000"):
         memory.remember("c")
-    assert memory.given() == memory.given() == ["a" * MAX_CHARS]
+    assert memory.for_prompt() == memory.for_prompt() == ["a" * MAX_CHARS]
     assert len(warnings) == 1 and "1 of its 2 notes" in warnings[0]
 
 
 def test_an_unreadable_file_costs_no_answer_and_is_not_overwritten(memory, warnings):
     write(memory, b"caf\xe9\n")
-    assert memory.given() == [] and "UTF-8" in warnings[0]
+    assert memory.for_prompt() == [] and "UTF-8" in warnings[0]
     with pytest.raises(InputError, match="UTF-8"):
         memory.remember("tea")
     assert memory.path.read_bytes() == b"caf\xe9\n"

@@ -1,14 +1,17 @@
 """`Frontdesk` as a program uses it."""
 
 import json
+import os
 import re
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+import frontdesk
 from frontdesk import (
     Done,
     Frontdesk,
@@ -19,7 +22,6 @@ from frontdesk import (
     Text,
     tool,
 )
-from frontdesk.clashes import ROOT
 from tests.scripted import assert_valid
 from tests.server import calls, error, hang, text
 
@@ -197,7 +199,27 @@ def test_a_module_that_hides_one_of_frontdesks_is_named(tmp_path, file):
 
 def test_the_agents_sdk_in_the_same_environment_is_named(tmp_path):
     (tmp_path / "openai_agents-0.9.dist-info").mkdir()
-    (tmp_path / "frontdesk").symlink_to(ROOT / "frontdesk")
+    (tmp_path / "frontdesk").symlink_to(Path(frontdesk.__file__).parents[1] / "frontdesk")
     (tmp_path / "mine.py").write_text("import frontdesk")
     done = subprocess.run([sys.executable, tmp_path / "mine.py"], capture_output=True, text=True)
     assert "OpenAI Agents SDK" in done.stderr and "environment of its own" in done.stderr
+
+
+def test_a_model_without_tools_is_announced_once_in_each_chat(hosted):
+    refusal = error(400, "This model does not support tools")
+    hosted.default = lambda body: refusal if "tools" in body else "Fine."
+    with Frontdesk() as desk:
+        for chat in desk.chat(), desk.chat():
+            events = [e for to in ("general", "math", "general") for e in chat.stream("Hi", to)]
+            assert sum("cannot use tools" in e.text for e in events if isinstance(e, Notice)) == 1
+
+
+def test_a_desk_does_not_wait_for_another_that_loads_a_slow_specialist(warm_home, tmp_path):
+    (slow := tmp_path / "slow/specialists").mkdir(parents=True)
+    os.mkfifo(gate := tmp_path / "gate")
+    (slow / "slow.py").write_text(f"open({str(gate)!r}).read()")
+    with ThreadPoolExecutor() as pool:
+        loading = pool.submit(lambda: Frontdesk(slow.parent).roster)
+        with gate.open("w"):  # returns once the specialist is waiting at the other end
+            assert "math" in pool.submit(lambda: Frontdesk().roster).result(30)
+            assert not loading.done()
