@@ -18,6 +18,7 @@ from agents.models.base import (
     Reply,
     StandingNotice,
     Text,
+    Usage,
 )
 from agents.models.errors import Endpoint, NoSuchPathError, RefusedError, TransientError
 from agents.models.request import ChatRequest, refused_feature, with_own_names
@@ -140,7 +141,7 @@ class ServiceModel:
             why = f": {cut}" if cut else ""
             fix = "Raise its 'max_tokens'" if builder.finish_reason == "length" else "Ask again"
             raise ModelError(f"{self.name} sent an empty reply{why}. {fix}, or use another model.")
-        return Reply(message, self._service.usage(*builder.tokens), cut.rstrip("."))
+        return Reply(message, _usage(self._service, *builder.tokens), cut.rstrip("."))
 
     def _receive(self, body: dict[str, Any], builder: ReplyBuilder) -> Iterator[Text | Notice]:
         """Send one request, feed its chunks to the builder, and yield the text to show."""
@@ -298,6 +299,16 @@ def _with_retries(ask: Callable[[], Events]) -> Events:
         with attempt:
             reply = yield from ask()
     return reply
+
+
+def _usage(service: Service, input_tokens: int, output_tokens: int) -> Usage:
+    """The tokens of one request, and their cost if the settings give prices."""
+    if service.input_price is None or service.output_price is None:
+        return Usage(input_tokens, output_tokens, None)
+    cost = (input_tokens * service.input_price + output_tokens * service.output_price) / 1e6
+    # No tokens at all means that the service did not count them, not that they were free.
+    free = service.input_price == service.output_price == 0
+    return Usage(input_tokens, output_tokens, cost if cost or free else None)
 
 
 def _was_truncated(messages: Sequence[Message], tokens_read: int, window: int | None) -> bool:

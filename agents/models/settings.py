@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from agents.models.base import ModelError, Usage
+from agents.models.base import ModelError
 from common.errors import InputError
 from common.schema import between
 
@@ -98,11 +98,3 @@ class Service:
         if not (key.isascii() and key.isprintable()):
             raise ModelError(f"{self.api_key_env} holds characters that no key has. Set it again.")
         return key
-
-    def usage(self, input_tokens: int, output_tokens: int) -> Usage:
-        if self.input_price is None or self.output_price is None:
-            return Usage(input_tokens, output_tokens, None)
-        cost = (input_tokens * self.input_price + output_tokens * self.output_price) / 1e6
-        # No tokens at all means that the service did not count them, not that they were free.
-        free = self.input_price == self.output_price == 0
-        return Usage(input_tokens, output_tokens, cost if cost or free else None)
