@@ -118,11 +118,8 @@ class Index:
         """Each file from memory, or else from the cache, or else read anew."""
         self._delete_all_but(stamps)
         found = {f: d for f, d in self._contents.documents.items() if d.stamp == stamps.get(f)}
-        with self._cache.as_cache(zlib.error, TypeError), self._cache.read() as db:
-            for file in stamps.keys() - found.keys():
-                for (data,) in db.execute("SELECT data FROM documents WHERE file = ?", [file]):
-                    if (document := IndexedFile.from_bytes(data)).stamp == stamps[file]:
-                        found[file] = document
+        cached = self._load(stamps.keys() - found.keys())
+        found |= {f: d for f, d in cached.items() if d.stamp == stamps[f]}
         if changed := {file: stamps[file] for file in sorted(stamps.keys() - found.keys())}:
             found |= self._read(changed)
         return dict(sorted(found.items()))
@@ -142,6 +139,13 @@ class Index:
             self.saved = self._save(unsaved)
             self._progress("Reading documents", len(stamps), len(stamps))
         return found
+
+    def _load(self, files: Collection[str]) -> dict[str, IndexedFile]:
+        """Those that are cached, or none if one is damaged: the whole cache is then rebuilt."""
+        with self._cache.as_cache(zlib.error, TypeError), self._cache.read() as db:
+            select = "SELECT data FROM documents WHERE file = ?"
+            return {f: IndexedFile.from_bytes(d) for f in files for (d,) in db.execute(select, [f])}
+        return {}
 
     def _save(self, documents: Mapping[str, IndexedFile]) -> bool:
         """Whether they could be saved."""
