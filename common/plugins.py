@@ -27,6 +27,7 @@ RUNNING: "ContextVar[Plugins | None]" = ContextVar("plugins", default=None)
 
 _PREFIX = "frontdesk_helpers_"
 _NUMBERS = count()
+_FOLDERS: set[Path] = set()  # from which any desk has run a file
 
 
 class Plugins:
@@ -45,11 +46,15 @@ class Plugins:
         # What it prints must not end up inside a result, such as JSON.
         vars(module)["print"] = partial(print, file=sys.stderr)
         sys.modules[module.__name__] = module
+        _FOLDERS.add(folder)
+        sys.path.append(str(folder))  # for `importlib`, which bypasses our `import`
         try:
             with _running(self):
                 _execute(module, f"{_PREFIX}{self._number}_{checksum}", str(folder))
         except (Exception, SystemExit) as error:
             raise InputError(describe_failure(error, path)) from error
+        finally:
+            sys.path.remove(str(folder))
         return module
 
 
@@ -71,7 +76,7 @@ def _execute(module: ModuleType, package: str, folder: str) -> None:
         top = name.partition(".")[0]
         if level:
             return __import__(name, globals, locals, fromlist, level)
-        if top in sys.modules or find_spec(top) or not PathFinder.find_spec(top, [folder]):
+        if not PathFinder.find_spec(top, [folder]) or _is_library(top):
             with _running(None):  # a library runs once, so it registers for all desks
                 return __import__(name, globals, locals, fromlist)
         spec = ModuleSpec(package, None)
@@ -84,6 +89,12 @@ def _execute(module: ModuleType, package: str, folder: str) -> None:
     path = Path(str(module.__file__))
     # From the source each time: cached bytecode can be stale after a quick edit.
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
+
+
+def _is_library(name: str) -> bool:
+    spec = find_spec(name)
+    place = spec and spec.origin and Path(spec.origin.removesuffix("__init__.py")).parent
+    return bool(place and place not in _FOLDERS)
 
 
 @contextmanager

@@ -224,19 +224,20 @@ class _Reader:
         return condition
 
     def _validators(self, given: Any, keys: Keys) -> tuple[Validator, ...]:
-        if isinstance(given, list):
-            return tuple(
-                v for n, row in enumerate(given) for v in self._validators(row, (*keys, n))
-            )
-        if given is None:
-            return ()
-        found = self._bind(
-            Validator, {"function": given} if isinstance(given, str) else given, keys
-        )
-        known = self.functions
-        if found.function is not None and fold_key(found.function) not in known:
-            raise self._error((*keys, "function"), unknown("validator", found.function, known))
-        return (found,)
+        rows = dict(enumerate(given)) if isinstance(given, list) else {None: given}
+        found = []
+        for number, row in rows.items():
+            place = keys if number is None else (*keys, number)
+            with self._collecting_errors():
+                if row is not None:
+                    found.append(self._validator(row, place))
+        return tuple(found)
+
+    def _validator(self, row: Any, keys: Keys) -> Validator:
+        found = self._bind(Validator, {"function": row} if isinstance(row, str) else row, keys)
+        if (name := found.function) is not None and fold_key(name) not in self.functions:
+            raise self._error((*keys, "function"), unknown("validator", name, self.functions))
+        return found
 
     def _check_name(self, name: str, keys: Keys) -> None:
         if not re.fullmatch(r"\w[\w-]{0,99}", name):

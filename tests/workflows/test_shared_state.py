@@ -11,6 +11,7 @@ import pytest
 
 from agents import SpecialistAgent
 from common import InputError
+from common.plugins import Plugins
 from frontdesk import Frontdesk
 from tests.server import calls
 from tools import tool
@@ -165,3 +166,9 @@ def test_a_tool_sees_its_callers_context_variables(play, model, tmp_path):
     with Frontdesk(home=tmp_path / "home", specialists={"general": Clerk}) as desk:
         desk.chat().ask("hello there")
     assert model.requests[-1]["messages"][-1]["content"] == "kim"
+
+
+def test_a_helper_may_be_loaded_through_importlib(tmp_path):
+    (tmp_path / "_rates.py").write_text("VAT = 19")
+    (tmp_path / "a.py").write_text("import importlib\nVAT = importlib.import_module('_rates').VAT")
+    assert Plugins().run(tmp_path / "a.py").VAT == 19
