@@ -89,8 +89,8 @@ def _lint_specialists(catalog: Catalog, workflows: Workflows) -> list[Finding]:
             )
             findings.append(Finding("warning", f"{modules[-1]}:1", message))
     for listed in workflows.listing.workflows.values():  # their routes compete with these
-        if route := listed.header.route:
-            written.append(Written(route, ((listed.document, ()),)))
+        if listed.header.route:
+            written.append(Written(listed.header.route, ((listed.document, ()),)))
     return findings + lint_routes(written)
 
 
