@@ -9,6 +9,7 @@ import math
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, TypeVar
 
@@ -42,19 +43,6 @@ class Weights(NamedTuple):
         return dict(zip(cells[::2], cells[1::2], strict=True))
 
 
-class _Memo(dict[str, T]):
-    """Keeps a function's first results. Quicker than `lru_cache`, which reorders at each hit."""
-
-    def __init__(self, function: Callable[[str], T], limit: int) -> None:
-        self._function, self._limit = function, limit
-
-    def __missing__(self, key: str) -> T:
-        value = self._function(key)
-        if len(self) < self._limit:
-            self[key] = value
-        return value
-
-
 class PackedScorer:
     """Packs each row on first use. `words` are those that queries are likely to contain."""
 
@@ -66,11 +54,11 @@ class PackedScorer:
         self._capacity = min(_CACHED_CELLS // len(self._blank), 100_000)  # rows
         self._cached: list[Callable[[str], object]] = []
         self._queries = count()
-        self.row: Callable[[str], int | None] = _Memo(self._pack, self._capacity).__getitem__
+        self.row: Callable[[str], int | None] = lru_cache(self._capacity)(self._pack)
 
     def cached(self, function: Callable[[str], T]) -> Callable[[str], T]:
         """The function of a word, with a cache that is filled once the process is busy."""
-        self._cached.append(cached := _Memo(function, self._capacity // 2).__getitem__)
+        self._cached.append(cached := lru_cache(self._capacity // 2)(function))
         return cached
 
     def add(self, features: Collection[str]) -> int:
