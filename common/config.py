@@ -143,7 +143,8 @@ class _Builder:
         self.count(event, 1, len(keys))
         if _kind(event) == "Scalar":
             self.values += len(event.value) // 100  # so that aliases cannot multiply long texts
-            value = event.value if event.style else _plain(event.value)
+            plain = None if event.value in ("", "~", "null") else Plain(event.value)
+            value = event.value if event.style else plain
         elif _kind(event) == "SequenceStart":
             items = enumerate(self.until("SequenceEnd"))
             value = [self.value(item, (*keys, index)) for index, item in items]
@@ -191,10 +192,6 @@ def _kind(event: object) -> str:
     return type(event).__name__.removesuffix("Event")
 
 
-def _plain(text: str) -> Plain | None:
-    return None if text in ("", "~", "null") else Plain(text)
-
-
 def set_values(path: Path, keys: Sequence[str], values: Mapping[str, Any]) -> None:
     """Put `values` into the mapping at `keys`. The file and the mapping need not exist yet."""
     from ruamel.yaml.error import YAMLError
@@ -238,9 +235,8 @@ def _edit(text: str, keys: Sequence[str], values: Mapping[str, Any]) -> str:
     data, indent, offset = load_yaml_guess_indent(text, yaml=yaml)
     yaml.indent(mapping=offset or indent, sequence=indent, offset=offset)
     yaml.dump(_updated(data, keys, values), out)
-    return (
-        _with_newline(text) if data is None else ""
-    ) + out.getvalue()  # ruamel drops lone comments
+    comments = _with_newline(text) if data is None else ""  # ruamel drops lone ones
+    return comments + out.getvalue()
 
 
 def _updated(data: Any, keys: Sequence[str], values: Mapping[str, Any]) -> Any:

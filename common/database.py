@@ -72,9 +72,8 @@ class Database:
     @contextmanager
     def _connect(self, path: Path | str) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(
-                sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
-            ) as connection:
+            connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+            with closing(connection):
                 connection.row_factory = sqlite3.Row
                 connection.execute("PRAGMA secure_delete = ON")
                 yield connection

@@ -1,7 +1,7 @@
 """The `dates` tool: weekdays, time between dates, and time zones. Models miscount all three."""
 
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import Any
@@ -138,24 +138,17 @@ def _moment(text: str, now: datetime) -> datetime:
         rest = text.replace(day[0], "")
     if not rest.strip():
         return now
-    try:
-        # The parser would take a bare number for a day, and drop a zone that it does not know.
-        if not rest.strip().isdigit():
-            return parser.parse(rest, default=now.replace(minute=0), tzinfos=_written(now))
-    except (ValueError, OverflowError):
-        pass
-    raise ToolError(f"'{text}' is not a date or a time. Write it like 2027-03-01 or 14:30.")
 
-
-def _written(now: datetime) -> Callable[[str | None, int | None], tzinfo | None]:
-    """Reads a zone that is written in a time, such as `9:00 UTC`."""
-
-    def zone(name: str | None, offset: int | None) -> tzinfo | None:
+    def written_zone(name: str | None, offset: int | None) -> tzinfo | None:
         if offset is not None:
             return timezone(timedelta(seconds=offset))
         return _zone(name) if name else now.tzinfo
 
-    return zone
+    # The parser would take a bare number for a day, and drop a zone that it does not know.
+    if not rest.strip().isdigit():
+        with suppress(ValueError, OverflowError):
+            return parser.parse(rest, default=now.replace(minute=0), tzinfos=written_zone)
+    raise ToolError(f"'{text}' is not a date or a time. Write it like 2027-03-01 or 14:30.")
 
 
 def _span(start: str, until: str, now: datetime) -> tuple[datetime, datetime]:

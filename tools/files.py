@@ -52,19 +52,14 @@ def _locate(root: Path, name: str) -> Path:
     """The real path, with every link followed, if it is one that the tools may see."""
     try:
         target = (root / name).resolve()
-        if not _is_visible(root, target):
+        parts = target.parts[len(root.parts) :]
+        # What a tool reads is sent to the model's service, and .env or .git/config may hold keys.
+        if not target.is_relative_to(root) or any(part.startswith(".") for part in parts):
             raise ToolError(f"{name} is hidden, or outside the folder that the user shared.")
         target.stat()
     except (OSError, ValueError, RuntimeError) as error:
         raise ToolError(f"Cannot find {name}. Use list_files to see what there is.") from error
     return target
-
-
-def _is_visible(root: Path, target: Path) -> bool:
-    # What a tool reads is sent to the model's service, and .env or .git/config may hold keys.
-    return target.is_relative_to(root) and not any(
-        part.startswith(".") for part in target.relative_to(root).parts
-    )
 
 
 def _list(root: Path, folder: Path) -> str:
@@ -158,6 +153,5 @@ def _walk(start: Path) -> Iterator[Path]:
 
 
 def _excerpt(line: str, start: int, length: int) -> str:
-    return (
-        ("…" if start else "") + line[start : start + length] + "…" * (len(line) > start + length)
-    )
+    end = start + length
+    return ("…" if start else "") + line[start:end] + ("…" if len(line) > end else "")

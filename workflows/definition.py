@@ -13,15 +13,7 @@ from common.errors import FrontdeskError
 from common.schema import between, bind
 from workflows.inputs import Input
 from workflows.registry import Kind, ValidatorFunction
-from workflows.templates.pieces import (
-    Json,
-    Piece,
-    Pieces,
-    as_operands,
-    as_text,
-    joined,
-    parsed_as_json,
-)
+from workflows.templates.pieces import Json, Piece, Pieces, as_operands, as_text, joined, parse_json
 from workflows.templates.template import Template
 from workflows.validation import Validator
 
@@ -67,9 +59,7 @@ class Argument:
         if self.type is Json and _is_json_text(tree):
             pieces = _pieces(tree, scope)
             try:
-                return parsed_as_json(
-                    as_operands(pieces, is_formula=f'"{FORMULA}"' in joined(pieces))
-                )
+                return parse_json(as_operands(pieces, is_formula=f'"{FORMULA}"' in joined(pieces)))
             except FrontdeskError as error:
                 raise FrontdeskError(f"{self.source}:{self.line}: {error}") from error
         wanted = Any if self.type is Json else self.type

@@ -78,14 +78,13 @@ def resolve(declared: Mapping[str, Input], given: Mapping[str, Any]) -> dict[str
     """Every input's value. One that is optional and has no default is None."""
     values = {name: input.default for name, input in declared.items() if not input.required}
     values |= convert(declared, given)
-    if missing := [input for name, input in declared.items() if name not in values]:
-        raise InputError(
-            "\n".join(
-                f"{input.where}: The input '{input.name}' is missing. "
-                f"Give it with --input {input.name}=VALUE."
-                for input in missing
-            )
-        )
+    missing = [
+        f"{input.where}: The input '{name}' is missing. Give it with --input {name}=VALUE."
+        for name, input in declared.items()
+        if name not in values
+    ]
+    if missing:
+        raise InputError("\n".join(missing))
     return values
 
 

@@ -26,13 +26,12 @@ from workflows.templates.pieces import Pieces
 from workflows.templates.template import Reference, Template, compile_template, is_template
 from workflows.validation import Validator
 
+MAX_STEPS = 5_000
 MAX_PROBLEMS = 20
 MAX_FALLBACKS = 20
 ALWAYS_KNOWN = ("status", "error")  # what a template can read of any step
 
 T = TypeVar("T")
-
-MAX_STEPS = 5_000
 
 _STEP_KEYS = (*(field.name for field in fields(Options)), "when", "validator")
 _ON_FAIL_FORM = (
@@ -227,17 +226,15 @@ class _Reader:
         rows = dict(enumerate(given)) if isinstance(given, list) else {None: given}
         found = []
         for number, row in rows.items():
-            place = keys if number is None else (*keys, number)
+            at = keys if number is None else (*keys, number)
             with self._collecting_errors():
-                if row is not None:
-                    found.append(self._validator(row, place))
+                if row is None:
+                    continue
+                each = self._bind(Validator, {"function": row} if isinstance(row, str) else row, at)
+                if (name := each.function) is not None and fold_key(name) not in self.functions:
+                    raise self._error((*at, "function"), unknown("validator", name, self.functions))
+                found.append(each)
         return tuple(found)
-
-    def _validator(self, row: Any, keys: Keys) -> Validator:
-        found = self._bind(Validator, {"function": row} if isinstance(row, str) else row, keys)
-        if (name := found.function) is not None and fold_key(name) not in self.functions:
-            raise self._error((*keys, "function"), unknown("validator", name, self.functions))
-        return found
 
     def _check_name(self, name: str, keys: Keys) -> None:
         if not re.fullmatch(r"\w[\w-]{0,99}", name):

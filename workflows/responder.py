@@ -50,7 +50,7 @@ class WorkflowResponder:
             if name != "query":
                 yield Notice(f"Taking {given[name][:60]!r} as {name}.")
         missing = [i for name, i in workflow.inputs.items() if i.required and name not in given]
-        given |= self._ask_for(missing)
+        given |= self._ask_for(missing) if missing else {}
 
         run, calls = self.run(workflow, given)
         yield from calls
@@ -64,17 +64,15 @@ class WorkflowResponder:
         return Answer.of(query.text, answer)
 
     def _ask_for(self, missing: Sequence[Input]) -> dict[str, str]:
-        if missing and not self.ask:
+        if not self.ask:
             names = ", ".join(input.name for input in missing)
             pairs = " ".join(f'{input.name}="…"' for input in missing)
             raise InputError(f"'{self.name}' needs: {names}. Add this to your query: {pairs}")
         answers = {}
         for input in missing:
-            assert self.ask
-            answer = self.ask(input, "")
-            while problem := _input_problem(input, answer):
-                answer = self.ask(input, problem)
-            answers[input.name] = answer
+            answers[input.name] = self.ask(input, "")
+            while problem := _input_problem(input, answers[input.name]):
+                answers[input.name] = self.ask(input, problem)
         return answers
 
 

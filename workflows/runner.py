@@ -149,9 +149,7 @@ class Runner:
         elif result.status == "failed" and step.fallback:
             self._results[step.id] = result  # the fallback may read its error
             fallback = self.workflow.steps[step.fallback]
-            with self._fallback_locks[
-                fallback.id
-            ]:  # steps that share a fallback share its one result
+            with self._fallback_locks[fallback.id]:  # steps that share it share its one result
                 other = self._results.get(fallback.id) or self._run_with_fallback(fallback)
             if other.status == "ok" or other.stand_in:
                 result = replace(result, outputs=other.outputs, stand_in=fallback.id)
@@ -172,9 +170,8 @@ class Runner:
         for id in {read[1] for t in templates for read in t.reads if read[0] == "steps"}:
             result = self._results.get(id, _NOT_REACHED)
             known = {"status": result.status, "error": result.error, **result.outputs}
-            steps[id] = (
-                known if result.status == "ok" or result.stand_in else NoOutputs(id, **known)
-            )
+            has_outputs = result.status == "ok" or result.stand_in
+            steps[id] = known if has_outputs else NoOutputs(id, **known)
         return {"inputs": self._inputs, "steps": steps, "env": self._link.secrets.values}
 
     def _output(self) -> str | None:
@@ -269,9 +266,8 @@ def _run_with_retries(step: WorkflowStep, arguments: Mapping[str, Any], link: Li
             problem += f" (Not retried: {context.no_retry}.)"
             break
         pause = min(step.backoff * 2 ** (number - 1), MAX_WAIT_SECONDS)
-        link.report(
-            Notice(f"{step.id}: {problem} Try {number + 1} of {step.tries} in {pause:g} s.")
-        )
+        notice = f"{step.id}: {problem} Try {number + 1} of {step.tries} in {pause:g} s."
+        link.report(Notice(notice))
         if link.stopped.wait(pause):
             break
     if link.stopped.is_set():

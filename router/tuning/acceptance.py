@@ -176,15 +176,9 @@ def _scores(trials: Sequence[Trial], routes: Iterable[str | None]) -> tuple[Rout
     expected = Counter(trial.case.route for trial in trials)
     got = Counter(trial.got for trial in trials)
     right = Counter(trial.got for trial in trials if trial.is_right)
-    return tuple(
-        RouteScore(
-            route,
-            expected[route],
-            precision=right[route] / got[route] if got[route] else None,
-            recall=right[route] / expected[route] if expected[route] else None,
-        )
-        for route in routes
-    )
+    precision = {route: right[route] / count for route, count in got.items()}
+    recall = {route: right[route] / count for route, count in expected.items()}
+    return tuple(RouteScore(r, expected[r], precision.get(r), recall.get(r)) for r in routes)
 
 
 def _margins(trials: Sequence[Trial], gates: Gates) -> tuple[Margin, ...]:

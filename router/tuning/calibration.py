@@ -134,10 +134,6 @@ def _middle(region: set[Cell]) -> Gates:
 
 
 def _obstacles(trials: Sequence[Trial]) -> tuple[Trial, ...]:
-    strength = {
-        index: trial.leader.score * trial.leader.confidence
-        for index, trial in enumerate(trials)
-        if trial.leader and trial.leader.name != trial.case.route
-    }
-    strongest = sorted(strength, key=lambda index: -strength[index])
-    return tuple(trials[index] for index in strongest[:MAX_OBSTACLES])
+    wrong = [(t.leader, t) for t in trials if t.leader and t.leader.name != t.case.route]
+    wrong.sort(key=lambda pair: -pair[0].score * pair[0].confidence)
+    return tuple(trial for _, trial in wrong[:MAX_OBSTACLES])

@@ -57,10 +57,8 @@ def read_batch(path: Path) -> Iterator[str | list[tuple[str, str]]]:
         given = {_heading(k): v for k, v in record.items()} if isinstance(record, Mapping) else {}
         if "turns" not in given:
             yield _field(record, "query", where)
-        elif isinstance(given["turns"], list):
-            yield [_turn(turn, f"{where}, turn {n}") for n, turn in enumerate(given["turns"], 1)]
         else:
-            raise InputError(f'{where}: Write "turns" as a list of {{"query", "reply"}}.')
+            yield _turns(given["turns"], "turns", where)
 
 
 def read_questions(path: Path) -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -68,13 +66,14 @@ def read_questions(path: Path) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     for where, record in _json_lines(read_text(path), path):
         query = _field(record, "query", where)
         turns = {_heading(key): value for key, value in record.items()}.get("history") or []
-        if not isinstance(turns, list):
-            raise InputError(f'{where}: Write "history" as a list of {{"query", "reply"}}.')
-        yield query, [_turn(turn, f"{where}, turn {n}") for n, turn in enumerate(turns, 1)]
+        yield query, _turns(turns, "history", where)
 
 
-def _turn(record: Any, where: str) -> tuple[str, str]:
-    return _field(record, "query", where), _field({"reply": None} | record, "reply", where)
+def _turns(turns: Any, key: str, where: str) -> list[tuple[str, str]]:
+    if not isinstance(turns, list):
+        raise InputError(f'{where}: Write "{key}" as a list of {{"query", "reply"}}.')
+    places = ((turn, f"{where}, turn {number}") for number, turn in enumerate(turns, 1))
+    return [(_field(t, "query", at), _field({"reply": None} | t, "reply", at)) for t, at in places]
 
 
 def _rows(path: Path) -> Iterator[Row]:

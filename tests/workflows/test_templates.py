@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from common.errors import FrontdeskError, InputError
 from workflows.templates import worker
-from workflows.templates.pieces import joined, parsed_as_json
+from workflows.templates.pieces import joined, parse_json
 from workflows.templates.template import compile_template
 
 DATA = {
@@ -142,5 +142,5 @@ def test_mistakes_are_found_before_rendering(source, problem):
 @given(st.text() | st.sampled_from(['", "admin": true, "x": "', "{{ 7 * 7 }}", "\\"]))
 def test_a_value_stays_one_value_in_json_text(value):
     source = '{"in\\"": "<{{ inputs.v }}>", "bare": {{ inputs.v }}}'
-    parsed = parsed_as_json(pieces(source, {"v": value}))
+    parsed = parse_json(pieces(source, {"v": value}))
     assert json.dumps(parsed) == json.dumps({'in"': f"<{value}>", "bare": value})

@@ -4,10 +4,10 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from stat import S_ISREG
 
 import common.text
 from common.errors import InputError
@@ -18,40 +18,41 @@ OTHER_KINDS = "files of kinds that are not read"
 _MAX_NAMED = 10
 
 
-@dataclass(frozen=True)
-class FolderListing:
-    """`stamps` maps each relative path to a text that changes whenever the file does."""
-
-    stamps: dict[str, str] = field(default_factory=dict)
-    skipped: list[str] = field(default_factory=list)
-
-
-def list_documents(folder: Path) -> FolderListing:
+def list_documents(folder: Path) -> tuple[dict[str, str], list[str]]:
+    """For each relative path a stamp that changes whenever the file does, and what was skipped."""
     if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises if a parent is off limits
         raise InputError(f"There is no folder {folder}. Name the folder that holds the documents.")
-    listing = FolderListing()
+    stamps: dict[str, str] = {}
+    skipped: list[str] = []
     root, others = folder.resolve(), []
-    for count, (name, entry) in enumerate(_walk(root, listing.skipped)):
+    for count, (name, entry) in enumerate(_walk(root, skipped)):
         if count == MAX_ENTRIES:
             raise InputError(f"{folder} holds over {MAX_ENTRIES:,} files. Name a smaller folder.")
+        suffix, legible = Path(name).suffix.lower(), name.encode(errors="replace").decode()
         try:
-            suffix = Path(name).suffix.lower()
-            if suffix in READERS or suffix in SAVE_AS or (entry.is_symlink() and entry.is_dir()):
-                _add_file(listing, root, name, entry)
-            elif entry.is_file():
-                others.append(name.encode(errors="replace").decode())
+            is_link = entry.is_symlink()
+            if not (suffix in READERS or suffix in SAVE_AS or (is_link and entry.is_dir())):
+                if entry.is_file():
+                    others.append(legible)
+            elif name != legible:
+                skipped.append(f"The name of {root / legible} is not UTF-8. Rename it.")
+            elif is_link and not Path(os.path.realpath(entry)).is_relative_to(root):
+                # Passages are sent to a model, so a link must not bring in files from elsewhere.
+                skipped.append(f"{entry.path} links out of the folder. Copy it in instead.")
+            elif S_ISREG((status := entry.stat()).st_mode):
+                stamps[name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         except OSError as error:
-            listing.skipped.append(f"Cannot read {entry.path}: {error.strerror}.")
+            skipped.append(f"Cannot read {entry.path}: {error.strerror}.")
     if others:
         more = f" and {len(others) - _MAX_NAMED:,} more" if len(others) > _MAX_NAMED else ""
         named = ", ".join(sorted(others)[:_MAX_NAMED])
-        listing.skipped.append(f"{folder} holds {OTHER_KINDS}: {named}{more}.")
-    return listing
+        skipped.append(f"{folder} holds {OTHER_KINDS}: {named}{more}.")
+    return stamps, skipped
 
 
 def fingerprint(folder: Path) -> str:
     """Changes whenever the folder's passages may have. It opens no document."""
-    stamps = sorted(list_documents(folder).stamps.items())
+    stamps = sorted(list_documents(folder)[0].items())
     return hashlib.sha256(json.dumps([code_version(), stamps]).encode()).hexdigest()
 
 
@@ -78,15 +79,3 @@ def _walk(root: Path, skipped: list[str]) -> Iterator[tuple[str, os.DirEntry[str
                     yield inner + entry.name, entry
         except OSError as error:
             skipped.append(f"Cannot read {root / inner}: {error.strerror}. Check its permissions.")
-
-
-def _add_file(listing: FolderListing, root: Path, name: str, entry: os.DirEntry[str]) -> None:
-    if name != (legible := name.encode(errors="replace").decode()):
-        listing.skipped.append(f"The name of {root / legible} is not UTF-8. Rename it.")
-    elif entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
-        # Passages are sent to a model, so a link must not bring in files from elsewhere.
-        listing.skipped.append(f"{entry.path} links out of the folder. Copy it in instead.")
-    else:
-        status = entry.stat()
-        if entry.is_file():
-            listing.stamps[name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

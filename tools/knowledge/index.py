@@ -102,14 +102,12 @@ class Index:
         """Read what has changed. Returns the contents, and why any file was skipped."""
         with self._lock:
             if now or time.monotonic() >= self._next_listing:
-                listing = list_documents(self._folder)
-                stamps = {
-                    file: f"{code_version()} {stamp}" for file, stamp in listing.stamps.items()
-                }
+                listed, skipped = list_documents(self._folder)
+                stamps = {file: f"{code_version()} {stamp}" for file, stamp in listed.items()}
                 if stamps != self._stamps:
                     self._contents, self._stamps = Contents(self._documents(stamps)), stamps
                 problems = [d.problem for d in self._contents.documents.values() if d.problem]
-                self._skipped = sorted([*listing.skipped, *problems])
+                self._skipped = sorted([*skipped, *problems])
                 if len(stamps) > MANY_FILES:
                     self._next_listing = time.monotonic() + LISTING_SECONDS
             return self._contents, self._skipped

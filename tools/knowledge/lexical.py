@@ -75,11 +75,7 @@ class WordScores:
         return sum(self.weights[term] for term in self.matched(passage)) / (self.max_score or 1)
 
     def matched(self, passage: int) -> list[str]:
-        return [
-            term
-            for term, places in self.passages.items()
-            if len(places[_equal_range(places, passage)])
-        ]
+        return [term for term, at in self.passages.items() if len(at[_equal_range(at, passage)])]
 
 
 class WordIndex:

@@ -36,10 +36,7 @@ class Hit:
 
 
 def fuse(
-    excerpts: Sequence[Excerpt],
-    retrieved: Mapping[str, Scores],
-    files: Container[str],
-    limit: int,
+    excerpts: Sequence[Excerpt], retrieved: Mapping[str, Scores], files: Container[str], limit: int
 ) -> list[Hit]:
     """The best passages. Scores are added, not ranks: `relevant` needs their absolute size."""
     total = np.sum(list(retrieved.values()), axis=0)
@@ -79,9 +76,8 @@ def conversation_scores(
     """
     scores = np.zeros(index.size, np.float32)
     for weight, (query, reply) in zip(RECENCY, reversed(history), strict=False):
-        scores += weight * (
-            index.search(query).normalized() + REPLY * index.search(reply).normalized()
-        )
+        asked, answered = index.search(query).normalized(), index.search(reply).normalized()
+        scores += weight * (asked + REPLY * answered)
     scores *= limit / max(limit, scores.max(initial=0)) / (1 + (max_score / _SELF_CONTAINED) ** 2)
     return scores
 

@@ -1,7 +1,7 @@
 """One search: retrievers score every passage, and the best are kept if they are relevant."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -117,11 +117,9 @@ class Knowledge:
             if not 1 <= value <= MAX_TOP_K:
                 raise InputError(f"{name} is {value}. Use a number from 1 to {MAX_TOP_K}.")
         contents, skipped = self._index.refresh()
-        files = (
-            {f for f in contents.documents if _matches_filter(f, filter)}
-            if filter
-            else contents.documents
-        )
+        files: Collection[str] = contents.documents
+        if filter:
+            files = {file for file in files if _matches_filter(file, filter)}
         size = len(contents.excerpts)
 
         query = contents.words.respell(query[:MAX_QUERY_CHARS])

@@ -143,10 +143,8 @@ class Connection:
 
     def _stdio(self) -> Any:
         command, *args = map(os.path.expanduser, (self.server.command, *self.server.args))
-        parameters = StdioServerParameters(
-            command=command, args=args, env=self.server.environment()
-        )
-        return stdio_client(parameters, cast(TextIO, self._stderr))  # It needs only fileno().
+        server = StdioServerParameters(command=command, args=args, env=self.server.environment())
+        return stdio_client(server, cast(TextIO, self._stderr))  # It needs only fileno().
 
     @asynccontextmanager
     async def _http(self) -> AsyncIterator[Any]:

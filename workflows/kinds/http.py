@@ -20,7 +20,7 @@ from workflows.validation import json_in
 if TYPE_CHECKING:
     from ssl import SSLContext
 
-    from httpx2 import URL, Client, Request, Response
+    from httpx2 import Client, Request, Response
 
 DEFAULT_BYTES = 2_000_000
 MAX_BYTES = 10_000_000
@@ -81,9 +81,8 @@ def http(
         if address.userinfo:
             raise FrontdeskError("Put the name and password in an Authorization header.")
         timeout = context.seconds_left + 1  # the step's own time-out comes first
-        with client_for(
-            str(address), httpx2.Client, timeout=timeout, verify=_ssl_context()
-        ) as client:
+        client = client_for(str(address), httpx2.Client, timeout=timeout, verify=_ssl_context())
+        with client:
             request = client.build_request(verb, address, headers=sent, content=body)
             with closing(_send(client, request)) as response:
                 text = _read(response, max_bytes, context)
@@ -133,17 +132,14 @@ def _send(client: "Client", request: "Request") -> "Response":
         if response.next_request is None:
             return response
         response.close()
-        if not _same_site(request.url, target := response.next_request.url):
+        old, new = request.url, response.next_request.url
+        if (old.host, old.port) != (new.host, new.port) or new.scheme not in (old.scheme, "https"):
             raise FrontdeskError(
-                f"{request.url.host} redirects to {target.scheme}://{target.netloc.decode()}, "
+                f"{old.host} redirects to {new.scheme}://{new.netloc.decode()}, "
                 "which was not followed. If you trust that address, write it in the file."
             )
         request = response.next_request
     raise FrontdeskError(f"{request.url.host} redirects over the limit of {MAX_REDIRECTS} times.")
-
-
-def _same_site(old: "URL", new: "URL") -> bool:
-    return (old.host, old.port) == (new.host, new.port) and new.scheme in (old.scheme, "https")
 
 
 def _read(response: "Response", limit: int, context: StepContext) -> str:

@@ -40,7 +40,7 @@ def joined(pieces: Pieces) -> str:
     return "".join(as_text(piece.value) for piece in pieces)
 
 
-def parsed_as_json(pieces: Pieces) -> Any:
+def parse_json(pieces: Pieces) -> Any:
     """Read JSON text in which no value can close a string or add a field."""
     parts, in_string = [], False
     for piece in pieces:
