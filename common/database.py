@@ -59,7 +59,7 @@ class Database:
 
         Only for data that can be computed again. `damage` are the errors of decoding a bad value.
         """
-        failures = (StoreError, sqlite3.Error, OSError, *damage)
+        failures: tuple[type[Exception], ...] = (StoreError, sqlite3.Error, OSError, *damage)
         try:
             yield
         except failures:

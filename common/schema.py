@@ -74,7 +74,10 @@ class _Binder:
             args[1](result)
             return result
         if origin in (Union, UnionType):
-            return self._optional(args[0], value, keys)
+            # A section that may be absent can also be switched `off`, or `on` with its defaults.
+            if dataclasses.is_dataclass(args[0]) and str(value).casefold() in _BOOLEANS:
+                value = {} if _BOOLEANS[str(value).casefold()] else None
+            return None if value is None else self._convert(args[0], value, keys)
         if origin is tuple:
             # One item needs no brackets, and an empty row is no item.
             items = enumerate(value if isinstance(value, list | tuple) else [value])
@@ -89,12 +92,6 @@ class _Binder:
         if dataclasses.is_dataclass(kind):
             return self._record(kind, value, keys)
         return typed(value) if kind is Any else self._scalar(kind, _text(value, keys), keys)
-
-    def _optional(self, kind: Any, value: Any, keys: Keys) -> Any:
-        """A section that may be absent can also be switched `off`, or `on` with its defaults."""
-        if dataclasses.is_dataclass(kind) and str(value).casefold() in _BOOLEANS:
-            value = {} if _BOOLEANS[str(value).casefold()] else None
-        return None if value is None else self._convert(kind, value, keys)
 
     def _record(self, kind: Any, value: Any, keys: Keys) -> Any:
         hints, required = _fields(kind)

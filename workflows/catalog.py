@@ -14,7 +14,6 @@ from tools import Tool
 
 MAX_FILE_BYTES = 2_000_000
 BODY = ("inputs", "steps", "output")
-
 SUFFIXES = (".yaml", ".yml", ".json")
 
 

@@ -17,6 +17,8 @@ from router.routes import Route, bind_table, route_keys, split_list
 
 Severity = Literal["fatal", "error", "warning"]
 
+MAX_NAMED = 3  # other routes that one finding names
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -35,9 +37,6 @@ def fatal(problems: str, source: str) -> list[Finding]:
         where, message = place.groups() if place else (source, line.removeprefix(f"{source}: "))
         found.append(Finding("fatal", where, message))
     return found
-
-
-MAX_NAMED = 3  # other routes that one finding names
 
 
 @dataclass(frozen=True)

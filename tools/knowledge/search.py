@@ -131,9 +131,8 @@ class Knowledge:
         if history:
             history = [(q[:MAX_QUERY_CHARS], reply[:MAX_QUERY_CHARS]) for q, reply in history]
             most = 2 * threshold_for(size, meaning=False)  # so that a bare "why?" is relevant
-            retrieved["history"] = conversation_scores(
-                contents.words, history, words.max_score, most
-            )
+            boost = conversation_scores(contents.words, history, words.max_score, most)
+            retrieved["history"] = boost
         hits = fuse(contents.excerpts, retrieved, files, top_k)
         threshold = threshold_for(size, meaning=cosines is not None)
         kept = dict(list(relevant(hits, words, threshold).items())[:final_top_k])

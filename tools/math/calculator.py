@@ -61,12 +61,11 @@ Simplify 3x + 2(x - 1) | simplify | 3x + 2(x - 1) | 5*x - 2 | It is 5*x - 2.
 """
 
 MAX_SECONDS = 2
+MAX_ALGEBRA_SECONDS = 15.0
 
 _X_FOR_TIMES = re.compile(r"(?<=[\d)%])(?<!\b0)[xX](?=[\d(])|(?<=[\d)%]) [xX] (?=[\d($])")
 _FRACTION_RESULT = re.compile(r"(?<![\d.,])(\d+/\d+) ≈ -?[\d.]+(?:e[-+]\d+)?")
 _ROUNDED_RESULT = re.compile(r"(^|[-+*/^(,]) *≈")
-
-MAX_ALGEBRA_SECONDS = 15.0
 
 
 def _examples(table: str, *parameters: str) -> tuple[Example, ...]:

@@ -135,9 +135,7 @@ def _with_digits(text: str) -> str:
             value += 10 * _CHINESE_DIGITS.index(tens or "一")
         return f" {value} "
 
-    text = re.sub(
-        r"(?<![-\w])[a-z]+(?![-\w])", lambda word: _NUMBER_WORDS.get(word[0], word[0]), text
-    )
+    text = re.sub(r"(?<![-\w])[a-z]+(?![-\w])", lambda w: _NUMBER_WORDS.get(w[0], w[0]), text)
     digit = f"[{_CHINESE_DIGITS}]"
     text = re.sub(f"{digit}?十{digit}?|{digit}(?!半)", chinese, text)
     return " ".join(text.split())

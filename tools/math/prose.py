@@ -106,12 +106,8 @@ class Side:
     @property
     def bare(self) -> str:
         """For `calc`: without its units."""
-        keep_degrees = re.search(r"(sin|cos|tan)\(", self.text)
-        return _balanced(
-            _PART.sub(
-                lambda p: p[1] + p[2] + ("°" if keep_degrees and "°" in p[3] else ""), self.text
-            )
-        )
+        degree = "°" if re.search(r"(sin|cos|tan)\(", self.text) else ""
+        return _balanced(_PART.sub(lambda p: p[1] + p[2] + degree * ("°" in p[3]), self.text))
 
     @property
     def scaled(self) -> str:

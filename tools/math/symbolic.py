@@ -122,11 +122,8 @@ def _solve(equations: list[Expr], symbols: list[Expr]) -> str:
     if len(equations) > len(symbols):
         symbols = sorted(set().union(*(each.free_symbols for each in equations)), key=str)
     first = equations[0]
-    if (
-        len(equations) == len(symbols) == 1
-        and first.free_symbols == {*symbols}
-        and first.is_polynomial()
-    ):
+    has_one_unknown = len(equations) == len(symbols) == 1 and first.free_symbols == {*symbols}
+    if has_one_unknown and first.is_polynomial():
         return _roots(first, symbols[0])
     solutions = sympy.solve(equations, symbols, dict=True) if symbols else []
     lines = [", ".join(_equals(*pair) for pair in each.items()) for each in solutions]

@@ -7,12 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import TypeVar
 
 from common.names import unknown
 from tools.definition import ToolError
 
+T = TypeVar("T")
+
 MAX_LENGTH = 10_000
+MAX_DEPTH = 50
 
 _SUPERSCRIPTS = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")
 _SUBSCRIPTS = re.compile("[₀-₉]+")
@@ -76,10 +80,6 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 
-T = TypeVar("T")
-
-MAX_DEPTH = 50
-
 _ONE_ARGUMENT = (
     "sqrt cbrt isqrt exp ln log10 log2 sin cos tan cot sec csc asin acos atan sinh cosh tanh "
     "asinh acosh atanh degrees radians abs floor ceil trunc factorial"
@@ -112,10 +112,7 @@ def unclear_amount(text: str) -> str | None:
 
 def normalise(text: str) -> str:
     """The same formula in plain symbols. NFKC comes last, because it would turn 2² into 22."""
-
-    def fold(part: str) -> str:
-        return unicodedata.normalize("NFKC", part)
-
+    fold = partial(unicodedata.normalize, "NFKC")
     text = _SUPERSCRIPTS.sub(lambda found: f"^({fold(found[0])})", text)
     text = _SUBSCRIPTS.sub(lambda found: f"_{fold(found[0])}", text)
     text = _FRACTION_SIGNS.sub(lambda found: f"({found[1] or 0}+{fold(found[2])})", text)
@@ -151,10 +148,6 @@ def tokenise(text: str) -> list[str]:
 
 def is_number(token: str) -> bool:
     return token[:1].isdigit() or token.startswith(".")
-
-
-def is_name(token: str) -> bool:
-    return token[:1].isalpha()
 
 
 def number(token: str) -> Fraction:
@@ -307,7 +300,7 @@ class _Parser:
             return tree
         if is_number(self.next):
             return number(self.take())
-        if not is_name(self.next):
+        if not self.next[:1].isalpha():
             raise self.unexpected()
         name = self.take()
         if name in FUNCTIONS:
@@ -368,7 +361,7 @@ class _Parser:
 def _starts_operand(token: str) -> bool:
     if token in _PRODUCTS:
         return False
-    return is_number(token) or is_name(token) or token in _BRACKETS or token in _ROOTS
+    return is_number(token) or token[:1].isalpha() or token in _BRACKETS or token in _ROOTS
 
 
 def _is_percent(tree: Tree) -> bool:

@@ -149,8 +149,10 @@ def _holds(left: Side, right: Side, unrounded: Mapping[str, Fraction]) -> bool:
 
     readings = (left.bare, re.sub(NUMBER, exactly, left.bare), left.bare.replace("pi", "3.14"))
     values = [value for value in map(value_of, dict.fromkeys(readings)) if value is not None]
-    if (scaled := value_of(left.scaled)) is not None and (unit := _unit_of(right)):
-        values.append(scaled / unit)
+    if (scaled := value_of(left.scaled)) is not None:
+        stated, converted = value_of(right.bare), value_of(right.scaled)
+        if stated and converted:
+            values.append(scaled * stated / converted)  # in the unit of the right side
     # People write 21 / 60 * 100 = 35%, and run on as in 3 + 4 = 7 * 2 = 14.
     claims = [right.bare, *_ONE_NUMBER.findall(right.bare)[:1]]
     if "%" not in left.bare or "100" in left.bare:
@@ -161,11 +163,6 @@ def _holds(left: Side, right: Side, unrounded: Mapping[str, Fraction]) -> bool:
     is_rough = "." in left.bare if "≈" in left.after else not _ONE_NUMBER.fullmatch(right.bare)
     off = abs((value_of(right.bare) or 0) - values[0])
     return is_rough and "." in right.bare and off <= abs(values[0]) * ROUGHLY
-
-
-def _unit_of(side: Side) -> Fraction | None:
-    bare, scaled = value_of(side.bare), value_of(side.scaled)
-    return scaled / bare if bare and scaled else None
 
 
 def _in_doubt(left: Side, right: Side, sign: str) -> bool:

@@ -32,9 +32,8 @@ def equation(element: Any) -> str:
         case "nary":
             return f"{setting('chr', '∫')}{scripts} {each('e', '')}"
         case "d":
-            return (
-                setting("begChr", "(") + each("e", setting("sepChr", "|")) + setting("endChr", ")")
-            )
+            inner = each("e", setting("sepChr", "|"))
+            return setting("begChr", "(") + inner + setting("endChr", ")")
         case "m" | "mr" | "eqArr":
             return each("mr", "; ") + each("e", ", ")
         case "func" | "limLow" | "limUpp":

@@ -13,13 +13,7 @@ from common.errors import InputError
 from common.files import MAX_FILE_BYTES
 from tools.knowledge.passages import Block
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
-from tools.knowledge.readers.typography import (
-    GUESSED_LEVEL,
-    looks_like_heading,
-    lowered,
-    numeral,
-    raised,
-)
+from tools.knowledge.readers.typography import guessed_level, lowered, numeral, raised
 
 _HIDDEN = """script, style, template, noscript, iframe, svg, select, annotation, rt, rp,
     s, del, strike, [hidden]:not([hidden=until-found]), dialog:not([open]),
@@ -129,9 +123,8 @@ def _level(node: LexborNode) -> int:
     if heading := re.fullmatch(r"h([1-6])", node.tag or ""):
         return int(heading[1])
     bold = node.css_first("b, strong") if node.tag == "p" else None
-    if bold and (text := bold.text().strip()) == node.text().strip() and looks_like_heading(text):
-        return GUESSED_LEVEL
-    return 0
+    text = bold.text().strip() if bold else None
+    return guessed_level(text) if text and text == node.text().strip() else 0
 
 
 def _numbered(items: LexborNode) -> Iterator[Block]:

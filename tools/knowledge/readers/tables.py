@@ -26,7 +26,8 @@ def table_blocks(rows: Iterable[Row]) -> Iterator[Block]:
     widths = sorted(_width(row) for row in filled if _width(row) > 1) or [1]
     width = widths[len(widths) // 2]
     top = next((n for n, row in enumerate(filled) if 2 * _width(row) > width), 0)
-    if width == 2 and _is_corner(filled[top - 1 : top], used):
+    # A header may leave its first cell empty, where a title would start.
+    if width == 2 and top and filled[top - 1][used[0]] == "":
         top -= 1
     yield Block("")
     for row in filled[:top]:
@@ -47,11 +48,6 @@ def _tidied(row: Row) -> Row:
 def _width(row: Row) -> int:
     """How many columns a row fills. A title that is merged across the table counts as one."""
     return 1 if sum(map(bool, row)) == 1 else sum(map(bool, _spread(row)))
-
-
-def _is_corner(above: Sequence[Row], used: Sequence[int]) -> bool:
-    """A header may leave its first cell empty, where a title would start."""
-    return any(row[used[0]] == "" for row in above)
 
 
 def _spread(row: Row) -> list[str]:

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from common.errors import InputError
 from common.files import read_text
 from tools.knowledge.passages import Block
-from tools.knowledge.readers.typography import GUESSED_LEVEL, ends_sentence, looks_like_heading
+from tools.knowledge.readers.typography import GUESSED_LEVEL, ends_sentence, guessed_level
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n\w[\w-]*:.*?\n---[ \t]*\n", re.DOTALL)
 _EMBEDDED_FILE = re.compile(r"data:[\w/+.;=-]{1,80};base64,(?:[\w+/=%]|\n(?=[\w+/=]{40}))+", re.A)
@@ -73,8 +73,8 @@ def with_guessed_headings(lines: Iterable[Block]) -> Iterator[Block]:
     for line in lines:
         title = line.text.strip().rstrip(":：")
         between = not previous.strip() or ends_sentence(previous)
-        heading = between and not line.header and looks_like_heading(title)
-        yield replace(line, text=title, level=GUESSED_LEVEL) if heading else line
+        level = guessed_level(title) if between and not line.header else 0
+        yield replace(line, text=title, level=level) if level else line
         previous = line.text
 
 

@@ -48,10 +48,12 @@ def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-20:]))
 
 
-def looks_like_heading(line: str) -> bool:
+def guessed_level(line: str) -> int:
+    """The level of a line that looks like a heading, or else 0."""
     short = len(line.encode(errors="replace")) <= 48 and len(line.split()) <= 6
     worded = short and any(map(str.isalpha, line)) and not line[0].islower()
-    return worded and not ends_sentence(line) and not _NO_HEADING.match(line)
+    is_heading = worded and not ends_sentence(line) and not _NO_HEADING.match(line)
+    return GUESSED_LEVEL if is_heading else 0
 
 
 def numeral(number: int, style: str) -> str:

@@ -13,13 +13,7 @@ from docx.oxml import OxmlElement, parse_xml
 from tools.knowledge.passages import Block
 from tools.knowledge.readers.equations import MATH, equation
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
-from tools.knowledge.readers.typography import (
-    GUESSED_LEVEL,
-    looks_like_heading,
-    lowered,
-    numeral,
-    raised,
-)
+from tools.knowledge.readers.typography import guessed_level, lowered, numeral, raised
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -64,10 +58,7 @@ class Styles:
                 inherited = self[own.get("basedOn")] | {"name": own.get("name", "").lower()}
                 if heading := re.fullmatch(r"heading ([1-9])", inherited["name"]):
                     inherited["outlineLvl"] = str(int(heading[1]) - 1)
-                paragraph, run = (
-                    properties_of(style.find(f"{W}pPr")),
-                    properties_of(style.find(f"{W}rPr")),
-                )
+                paragraph, run = (properties_of(style.find(W + tag)) for tag in ("pPr", "rPr"))
                 self._resolved[name] = inherited | paragraph | run
         return self._resolved[name]
 
@@ -91,16 +82,12 @@ class Numbers:
             return ""
         overrides = self._lists[name].findall(f"{W}lvlOverride")
         defined = [*pattern.iterfind(f"{W}lvl"), *self._lists[name].iterfind(f"*/{W}lvl")]
-        levels = defaultdict(
-            dict, {int(each.get(f"{W}ilvl")): properties_of(each) for each in defined}
-        )
+        levels = defaultdict(dict, {int(e.get(f"{W}ilvl")): properties_of(e) for e in defined})
         depth = int(paragraph.get("ilvl", 0))
         counts = self._counts[pattern]
         for override in overrides:
-            level, start = (
-                int(override.get(f"{W}ilvl")),
-                properties_of(override).get("startOverride"),
-            )
+            level = int(override.get(f"{W}ilvl"))
+            start = properties_of(override).get("startOverride")
             if start and level <= depth and (name, level) not in self._restarted:
                 self._restarted.add((name, level))
                 counts[level] = int(start) - (level == depth)
@@ -157,11 +144,10 @@ class _Document:
                 yield from self._paragraph(element)
             elif element.tag == f"{W}tbl":
                 yield from self._table(element)
-            elif (
-                properties_of(element.find(f"*/{W}docPartObj")).get("docPartGallery")
-                != "Table of Contents"
-            ):
-                yield from self.blocks(element)
+            else:
+                control = properties_of(element.find(f"*/{W}docPartObj"))
+                if control.get("docPartGallery") != "Table of Contents":
+                    yield from self.blocks(element)
 
     def _paragraph(self, paragraph: Any) -> Iterator[Block]:
         own = properties_of(paragraph.find(f"{W}pPr"))
@@ -174,12 +160,11 @@ class _Document:
             _SHIFTS.get(shift or "", str)("".join(text for text, _ in same))
             for shift, same in groupby(runs, lambda run: run[1].get("vertAlign"))
         ).strip()
-        removed = is_on(
-            style | properties_of(paragraph.find(f"{W}pPr/{W}rPr")), "del", "moveFrom", "vanish"
-        )
+        mark = style | properties_of(paragraph.find(f"{W}pPr/{W}rPr"))
+        removed = is_on(mark, "del", "moveFrom", "vanish")
         number = self._numbers.next(style) if text or not removed else ""
         bold = all(is_on(settings, "b") for text, settings in runs if text.strip())
-        guessed = GUESSED_LEVEL if bold and looks_like_heading(text) else 0
+        guessed = guessed_level(text) if bold else 0
         yield Block(text and f"{number} {text}".lstrip(), _level(style) or guessed)
         yield from asides
 
@@ -218,9 +203,8 @@ class _Document:
             return
         grid: list[Row] = [[]]
         for row, cells in rows:
-            texts: list[str | None] = [""] * _count(
-                properties_of(row.find(f"{W}trPr")), "gridBefore"
-            )
+            indent = _count(properties_of(row.find(f"{W}trPr")), "gridBefore")
+            texts: list[str | None] = [""] * indent
             for cell in cells:
                 settings, above = properties_of(cell.find(f"{W}tcPr")), grid[-1][len(texts) :]
                 continued = settings.get("vMerge", "restart") != "restart" and above

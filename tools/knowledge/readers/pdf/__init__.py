@@ -9,11 +9,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from tools.knowledge.passages import Block
-from tools.knowledge.readers.pdf.headers_footers import (
-    Page,
-    without_contents,
-    without_running_lines,
-)
+from tools.knowledge.readers.pdf.headers_footers import without_contents, without_running_lines
 from tools.knowledge.readers.pdf.lines import Spelling, TextLine, read_lines, runs_of
 from tools.knowledge.readers.text import with_guessed_headings
 from tools.knowledge.readers.typography import GUESSED_LEVEL, ends_sentence
@@ -52,7 +48,7 @@ def read(path: Path) -> Iterable[Block]:
     return blocks if marked else with_guessed_headings(blocks)
 
 
-def _rows(lines: list[TextLine]) -> Page:
+def _rows(lines: list[TextLine]) -> list[list[TextLine]]:
     rows = runs_of(lines, lambda a, b: abs(a.y - b.y) < b.size / 2 and b.left > a.left)
     # A bullet or a number, a tab, and its text are not two cells.
     for row in rows:
@@ -61,7 +57,7 @@ def _rows(lines: list[TextLine]) -> Page:
     return rows
 
 
-def _reading_order(page: Page) -> Iterator[TextLine]:
+def _reading_order(page: list[list[TextLine]]) -> Iterator[TextLine]:
     """Most programs draw column after column. Some draw across them, as they would a table."""
     for _, alike in groupby(page, len):
         rows = list(alike)
@@ -139,9 +135,8 @@ def _goes_on(earlier: _Paragraph, later: _Paragraph) -> bool:
         higher = line.y > earlier.lines[-1 if len(earlier.lines) > 2 else 0].y + 1.5 * line.size
         return higher and _is_wide(last) and _is_wide(line) and _runs_on(last, line)
     unfinished = _alike(last, line) and _is_wide(last) and last.text[-1].islower()
-    return _runs_on(last, line) or (
-        unfinished and (len(earlier.lines) > 1 or line.text[0].isdigit())
-    )
+    is_prose = len(earlier.lines) > 1 or line.text[0].isdigit()
+    return _runs_on(last, line) or (unfinished and is_prose)
 
 
 def _side_by_side(paragraphs: list[_Paragraph]) -> list[list[_Paragraph]]:
@@ -189,9 +184,8 @@ def _blocks(rows: list[list[_Paragraph]], spelling: Spelling, body: float) -> It
                 larger = line.size > 1.1 * body
                 level = min(sizes.index(line.size) + 1, GUESSED_LEVEL) if larger else GUESSED_LEVEL
                 stands_out = larger or (line.bold and line.size >= body and len(words) < 80)
-                heading = (
-                    stands_out and not ends_sentence(words.rstrip("?？")) and _has_letters(words)
-                )
+                has_letters = sum(map(str.isalpha, words)) > 1
+                heading = stands_out and has_letters and not ends_sentence(words.rstrip("?？"))
                 yield Block(words, level if heading else 0, each.page, each.last_page)
             continue
         columns = max(group, key=len)
@@ -206,10 +200,6 @@ def _blocks(rows: list[list[_Paragraph]], spelling: Spelling, body: float) -> It
             if words != header:
                 header = header or words
                 yield Block(words, page=row[0].page, header=header)
-
-
-def _has_letters(text: str) -> bool:
-    return sum(map(str.isalpha, text)) > 1
 
 
 def _column(cell: _Paragraph, columns: list[_Paragraph]) -> int:

@@ -87,9 +87,7 @@ def without_contents(pages: list[Page]) -> list[Page]:
         }
         headings = {n for n, row in enumerate(page) if _CONTENTS.fullmatch(text_of(row))}
         if headings:
-            confirmed |= {
-                title for n, (title, _) in entries.items() if _DOTS.search(text_of(page[n]))
-            }
+            confirmed |= {t for n, (t, _) in entries.items() if _DOTS.search(text_of(page[n]))}
         listed = len(confirmed) >= (1 if headings else max(3, len(entries) / 3))
         dropped = {*headings, *_around(entries, confirmed)} if listed else set()
         kept.append([row for n, row in enumerate(page) if n not in dropped])
