@@ -12,13 +12,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from agents.attachments import (
-    ImagesRefusedError,
-    has_images,
-    may_refuse_images,
-    with_image_parts,
-    without_images,
-)
+from agents import attachments
+from agents.attachments import ImagesRefusedError, has_images, may_refuse_images, without_images
 from agents.events import Event
 from agents.models.base import ContextFullError, Message, Model, ModelError, Notice, Reply
 from agents.prompts import ATTACHED
@@ -69,7 +64,7 @@ class Window:
             system, *rest = sent.current
             if len(rest) == 1:  # not again after each tool
                 yield from self._warnings(sent, history)
-            messages = [with_image_parts(each) for each in (system, *sent.past, *rest)]
+            messages = list(map(attachments.with_image_parts, (system, *sent.past, *rest)))
             try:
                 reply = yield from model.stream(messages, tools=tools, temperature=temperature)
             except ContextFullError:

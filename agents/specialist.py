@@ -129,9 +129,8 @@ class SpecialistAgent:
                 yield ToolStarted(name, arguments)
                 done = call_tool(tools, name, arguments, self.approve)
                 yield done
-                exchange.messages.append(
-                    {"role": "tool", "tool_call_id": call["id"], "content": done.result}
-                )
+                result = {"role": "tool", "tool_call_id": call["id"], "content": done.result}
+                exchange.messages.append(result)
 
         text, exchange.cut = reply.text, reply.cut
         if reply.cut or not text.strip():
@@ -269,10 +268,8 @@ def as_responder(agent: SpecialistAgent) -> Responder:
 class _Unstreamed:
     def __init__(self, agent: SpecialistAgent) -> None:
         self.EMOJI = agent.EMOJI
+        self.resume = agent.resume
         self._agent = agent
-
-    def resume(self, history: Sequence[Message]) -> None:
-        self._agent.resume(history)
 
     def stream(self, query: Request) -> Generator[Event, None, Answer]:
         if query.images:

@@ -128,8 +128,5 @@ class Turn:
                 for call in part.tool_calls
             ],
             "citations": [{"source": c.source, "text": c.text} for c in self.citations],
-            "usage": {
-                "input_tokens": self.usage.input_tokens,
-                "output_tokens": self.usage.output_tokens,
-            },
+            "usage": self.usage.tokens(),
         }

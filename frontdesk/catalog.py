@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from common.config import Document, Keys, fold_key, load
 from common.errors import InputError
@@ -14,10 +14,6 @@ from common.schema import bind
 from common.text import phrase
 from frontdesk.settings import RouteFile, Settings
 from router.routes import Route, RouteTable
-
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
-
 
 ENTRY_POINT_GROUP = "frontdesk.specialists"
 BUILT_IN = Path(__file__).parent.parent / "specialists"
@@ -113,12 +109,7 @@ def discover(own_folder: Path) -> Catalog:
     """The built-in specialists, then those of installed packages, then the user's own."""
     catalog = Catalog()
     catalog.add_folder(BUILT_IN)
-    for entry in _entry_points():
-        try:
-            for folder in _package_folders(entry.module):
-                catalog.add_folder(Path(folder))
-        except Exception as error:  # noqa: BLE001 - finding a package runs its parent's code
-            catalog.problems.append(f"Entry point '{entry.name} = {entry.value}': {error}")
+    _add_packages(catalog)
     catalog.add_folder(own_folder)
     return catalog
 
@@ -146,18 +137,19 @@ def _route_in(file: RouteFile) -> Route:
     return Route(**{f.name: getattr(file, f.name) for f in fields(Route)})
 
 
-def _entry_points() -> "list[EntryPoint]":
+def _add_packages(catalog: Catalog) -> None:
     """importlib.metadata is slow to load, so it is asked only if some package names the group."""
     files = (file for place in sys.path for file in Path(place).glob("*-info/entry_points.txt"))
     if not any(ENTRY_POINT_GROUP.encode() in file.read_bytes() for file in files):
-        return []
+        return
     from importlib.metadata import entry_points
 
-    return sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
-
-
-def _package_folders(module: str) -> Iterable[str]:
-    spec = importlib.util.find_spec(module)
-    if spec is None or not spec.submodule_search_locations:
-        raise InputError("It must name a package that holds NAME.py and NAME.yaml.")
-    return spec.submodule_search_locations
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+        try:
+            spec = importlib.util.find_spec(entry.module)
+            if spec is None or not spec.submodule_search_locations:
+                raise InputError("It must name a package that holds NAME.py and NAME.yaml.")
+            for folder in spec.submodule_search_locations:
+                catalog.add_folder(Path(folder))
+        except Exception as error:  # noqa: BLE001 - finding a package runs its parent's code
+            catalog.problems.append(f"Entry point '{entry.name} = {entry.value}': {error}")

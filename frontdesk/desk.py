@@ -1,5 +1,6 @@
 """`Frontdesk`: the one object that the terminal, the servers and any program talk to."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -8,6 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakValueDictionary
 
+from agents import SpecialistAgent
+from agents.models.base import Model
+from agents.models.registry import Models
 from common.callbacks import Progress, Vectors
 from common.errors import InputError
 from common.lazy import lazy
@@ -18,20 +22,17 @@ from frontdesk.history.store import History
 from frontdesk.routing import Routing
 from frontdesk.settings import home_folder, read_settings, settings_document
 from router import Decision, Router
+from tools.calling import Approve
+from tools.knowledge import Knowledge
 
 if TYPE_CHECKING:
-    from agents import SpecialistAgent
     from agents.chats import ChatStore, Transcript
     from agents.dispatch.dispatcher import Dispatcher
     from agents.memory import Memory
-    from agents.models.base import Model
     from agents.models.embeddings import CachedEncoder
-    from agents.models.registry import Models
     from frontdesk.chat import Chat
     from frontdesk.factory import Factory
     from frontdesk.workflows import Workflows
-    from tools.calling import Approve
-    from tools.knowledge import Knowledge
 
 KEPT_CHATS = 1_000  # named chats whose specialists stay in memory while no caller holds them
 
@@ -46,9 +47,9 @@ class Frontdesk:
         self,
         home: str | Path | None = None,
         config: str | Path | Mapping[str, Any] | None = None,
-        specialists: "Mapping[str, type[SpecialistAgent]] | None" = None,
+        specialists: Mapping[str, type[SpecialistAgent]] | None = None,
         model: str | None = None,
-        approve: "Approve | None" = None,
+        approve: Approve | None = None,
         *,
         routes: str | Path | None = None,
         warn: Callable[[str], None] | None = None,
@@ -137,9 +138,7 @@ class Frontdesk:
         return self.routing.router
 
     @lazy
-    def models(self) -> "Models":
-        from agents.models.registry import Models
-
+    def models(self) -> Models:
         models = Models(
             self.settings.models,
             self.settings.default_model,
@@ -213,10 +212,8 @@ class Frontdesk:
         if wanted := settings.understanding:
             model, store = self.models.get(wanted.model), self.home / "understood.db"
             interpreter = Interpreter(model, self.routing.table, store, wanted.min_confidence)
-        names = list(self.roster)
-        return Dispatcher(
-            self.router, names, settings.dispatch, None, interpreter, settings.private
-        )
+        names, private = list(self.roster), settings.private
+        return Dispatcher(self.router, names, settings.dispatch, None, interpreter, private)
 
     def chat_on(self, transcript: "Transcript") -> "Chat":
         """A new chat that carries on from these turns."""
@@ -226,19 +223,16 @@ class Frontdesk:
         observers = [self.history.observe] if self.settings.history.log else []
         return Chat(transcript, self.dispatcher, self.factory, workflows, observers, self._approve)
 
-    def knowledge(self, folder: Path) -> "Knowledge":
+    def knowledge(self, folder: Path) -> Knowledge:
         """A folder's documents. Each folder has one index, whoever searches it."""
-        from tools.knowledge import Knowledge
-
         encoder = self.encoder  # making it takes another lock
         with self._lock:
             if folder not in self._indexes:
-                self._indexes[folder] = Knowledge(
-                    folder, self.cache, self.progress, encoder=encoder
-                )
+                index = Knowledge(folder, self.cache, self.progress, encoder=encoder)
+                self._indexes[folder] = index
             return self._indexes[folder]
 
-    def _model(self, name: str | None) -> "Model":
+    def _model(self, name: str | None) -> Model:
         """The model of that name, unless one was chosen for everything."""
         return self.models.get(None if self.chosen_model else name)
 
@@ -250,7 +244,5 @@ class Frontdesk:
 
 def _log(warning: str) -> None:
     """The default `warn`: it logs if the program has set up logging, and is silent otherwise."""
-    import logging
-
     if (logger := logging.getLogger("frontdesk")).hasHandlers():
         logger.warning("%s", warning)

@@ -20,6 +20,7 @@ from frontdesk.catalog import Catalog
 from frontdesk.settings import Settings
 from tools import BUILT_IN, Tool, tool
 from tools.calling import Approve
+from tools.files import file_tools
 from tools.knowledge import Knowledge
 from tools.mcp_client import McpServers
 
@@ -67,7 +68,7 @@ class Factory:
         agent.toolboxes += [partial(self.tools, tool) for tool in own.tools]
         agent.toolboxes += [partial(self.mcp.tools, server) for server in own.mcp]
         if own.files:
-            agent.toolboxes.append(partial(_file_tools, own.files))
+            agent.toolboxes.append(partial(file_tools, own.files))
         if own.system:
             agent.SYSTEM = own.system
         if own.temperature is not None:
@@ -99,7 +100,7 @@ class Factory:
         tools = [tool for name in BUILT_IN for tool in self.tools(name)]
         for own in self.settings.specialists.values():
             with suppress(InputError):  # its specialist says what is wrong
-                tools += _file_tools(own.files) if own.files else []
+                tools += file_tools(own.files) if own.files else []
                 tools += [tool for name in own.tools for tool in self.tools(name)]
         for agent in self.classes.values():
             tools += agent.TOOLS
@@ -130,12 +131,6 @@ class Factory:
             known = (name for name, value in names.items() if callable(value))
             raise InputError(f"{path}: {unknown('function', function, known)}")
         return names[function.strip()]
-
-
-def _file_tools(folder: Path) -> Sequence[Tool]:
-    from tools.files import file_tools
-
-    return file_tools(folder)
 
 
 def load_classes(

@@ -15,10 +15,10 @@ from frontdesk.settings import Settings
 from router import Router
 from router.routes import GENERAL, Route, RouteTable, read_table
 from router.training import Documents, Quotable
+from tools.knowledge import Knowledge
 
 if TYPE_CHECKING:
     from frontdesk.workflows import Workflows
-    from tools.knowledge import Knowledge
 
 ENOUGH_EXAMPLES = 100  # with this many, words alone do well on the public intent sets
 
@@ -32,7 +32,7 @@ class Routing:
     workflows: "Workflows | None"
     routes_file: Path | None
     overlay: Overlay
-    knowledge: Callable[[Path], "Knowledge"]
+    knowledge: Callable[[Path], Knowledge]
     encoder: Encoder | None
     cache: Path
     progress: Progress | None
@@ -118,7 +118,7 @@ class Routing:
 class _Folder:
     """Documents whose index is opened only for training, because that imports NumPy."""
 
-    def __init__(self, path: Path, knowledge: Callable[[Path], "Knowledge"]) -> None:
+    def __init__(self, path: Path, knowledge: Callable[[Path], Knowledge]) -> None:
         from tools.knowledge.folder import fingerprint
 
         self._path, self._knowledge, self._fingerprint = path, knowledge, fingerprint(path)

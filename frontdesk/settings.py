@@ -25,9 +25,8 @@ _OFF = ("off", "false", "no", "none", "0", "")
 def _check_tool(name: str) -> None:
     module, colon, function = name.partition(":")
     if not colon and name.casefold() not in BUILT_IN_TOOLS:
-        raise InputError(
-            f"{unknown('tool', name, BUILT_IN_TOOLS)} Name your own as MODULE:FUNCTION."
-        )
+        problem = unknown("tool", name, BUILT_IN_TOOLS)
+        raise InputError(f"{problem} Name your own as MODULE:FUNCTION.")
     if colon and not (module and function.strip().isidentifier()):
         raise InputError(f"Write '{name}' as MODULE:FUNCTION, such as my_tools:open_ticket.")
 
@@ -117,29 +116,26 @@ def settings_document(home: Path, config: str | Path | Mapping[str, Any] | None)
 
 
 def read_settings(document: Document) -> Settings:
+    def check_name(kind: str, name: str | None, known: list[str], *keys: str) -> None:
+        if name and name.casefold() not in map(str.casefold, known):
+            raise InputError(f"{document.where(*keys)}: {unknown(kind, name, known)}")
+
     settings = bind(Settings, document)
     encoders = [EMBEDDED, *settings.models, "off"]
     if settings.encoder and settings.encoder.casefold() not in map(str.casefold, encoders):
         where = MEANING_VARIABLE if variable(MEANING_VARIABLE) else document.where("meaning")
         raise InputError(f"{where}: {unknown('encoder', settings.encoder, encoders)}")
     models = [*settings.models, *BUILT_IN]
-    _check_name(document, "model", settings.default_model, models, "default_model")
+    check_name("model", settings.default_model, models, "default_model")
     if settings.understanding:
-        _check_name(document, "model", settings.understanding.model, models, "understanding")
+        check_name("model", settings.understanding.model, models, "understanding")
     for name, own in settings.specialists.items():
-        _check_name(document, "model", own.model, models, "specialists", name, "model")
+        check_name("model", own.model, models, "specialists", name, "model")
         for server in own.mcp:
-            _check_name(document, "MCP server", server, [*settings.mcp], "specialists", name, "mcp")
+            check_name("MCP server", server, [*settings.mcp], "specialists", name, "mcp")
         if name.casefold() == GENERAL and not own.enabled:
             raise InputError(
                 f"{document.where('specialists', name, 'enabled')}: General answers what no "
                 "other specialist does, so it cannot be off. Remove 'enabled'."
             )
     return settings
-
-
-def _check_name(
-    document: Document, kind: str, name: str | None, known: list[str], *keys: str
-) -> None:
-    if name and name.casefold() not in map(str.casefold, known):
-        raise InputError(f"{document.where(*keys)}: {unknown(kind, name, known)}")

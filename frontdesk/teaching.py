@@ -21,16 +21,10 @@ _STYLES = [
     ("requests to do something", "让助手办事的请求"),
     ("descriptions of a problem", "对遇到的麻烦的描述"),
 ]
+_QUERIES = {"type": "array", "items": {"type": "string"}, "minItems": EACH, "maxItems": EACH}
 _SCHEMA = {
     "type": "object",
-    "properties": {
-        "queries": {
-            "type": "array",
-            "items": {"type": "string"},
-            "minItems": EACH,
-            "maxItems": EACH,
-        }
-    },
+    "properties": {"queries": _QUERIES},
     "required": ["queries"],
     "additionalProperties": False,
 }

@@ -56,6 +56,9 @@ class Usage:
     output_tokens: int = 0
     cost: float | None = 0.0
 
+    def tokens(self) -> dict[str, int]:
+        return {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
+
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
             self.input_tokens + other.input_tokens,

@@ -38,13 +38,12 @@ class App:
         return self.new_desk(self.config, self.model)
 
     def new_desk(self, config: Path | Mapping[str, Any] | None, model: str | None) -> Frontdesk:
-        warn, progress = terminal.warn, terminal.progress
         return Frontdesk(
             config=config,
             model=model,
             routes=self.routes,
-            warn=warn,
-            progress=progress,
+            warn=terminal.warn,
+            progress=terminal.progress,
             memory=self.memory,
         )
 
@@ -123,10 +122,7 @@ text_argument = click.argument("text", nargs=-1, metavar="TEXT", callback=_join_
 
 
 def chat_options(command: F) -> F:
-    named = click.option(
-        "--chat", type=as_text, metavar="NAME", help="Carry on this chat, or start it."
-    )
-    latest = click.option(
-        "--continue", "-c", "resume", is_flag=True, help="Carry on the most recent chat."
-    )
+    named_help, latest_help = "Carry on this chat, or start it.", "Carry on the most recent chat."
+    named = click.option("--chat", type=as_text, metavar="NAME", help=named_help)
+    latest = click.option("--continue", "-c", "resume", is_flag=True, help=latest_help)
     return named(latest(yes_option(command)))

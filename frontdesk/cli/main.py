@@ -22,11 +22,11 @@ COMMANDS = {
     "lint": "frontdesk.cli.commands.lint:lint",
     "calibrate": "frontdesk.cli.commands.tuning:calibrate",
     "holdout": "frontdesk.cli.commands.tuning:holdout",
-    "report": "frontdesk.cli.commands.report:report",
+    "report": "frontdesk.cli.commands.history:report",
     "history": "frontdesk.cli.commands.history:history",
     "replay": "frontdesk.cli.commands.history:replay",
     "learn": "frontdesk.cli.commands.learn:learn",
-    "teach": "frontdesk.cli.commands.teach:teach",
+    "teach": "frontdesk.cli.commands.learn:teach",
     "chats": "frontdesk.cli.commands.chats:chats",
     "new": "frontdesk.cli.commands.new:new",
     "knowledge": "frontdesk.cli.commands.knowledge:knowledge",
@@ -67,9 +67,8 @@ class _Frontdesk(click.Group):
             ctx.exit(130)
         except click.NoSuchOption as error:
             if any(error.option_name in option.opts for option in self.params):
-                hint = (
-                    f"{error.option_name} goes before the command: frontdesk {error.option_name} …"
-                )
+                name = error.option_name
+                hint = f"{name} goes before the command: frontdesk {name} …"
                 raise click.UsageError(hint, ctx) from error
             raise
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):

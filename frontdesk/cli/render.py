@@ -106,9 +106,8 @@ def trace_line(step: Step) -> str:
             two = ", ".join(leader.evidence[:2])
             evidence = two if len(two.encode()) <= 18 else terminal.one_line(leader.evidence[0], 18)
             details = [leader.tier, evidence, *figures, step.rule]
-    return f"[Router → {step.specialist}] " + terminal.one_line(
-        " · ".join(filter(None, details)), 300
-    )
+    line = terminal.one_line(" · ".join(filter(None, details)), 300)
+    return f"[Router → {step.specialist}] {line}"
 
 
 def tool_line(call: ToolCall) -> str:
@@ -128,13 +127,11 @@ def show_decision(decision: Decision, gates: Gates) -> None:
     """The ranking, and whether the top route passed each gate."""
     terminal.result(f"{decision.hit.name if decision.hit else 'abstain'}: {decision.reason}")
     if decision.ranked:
-        terminal.table(
-            ["route", "score", "confidence", "tier", "evidence"],
-            (
-                [c.name, f"{c.score:.1f}", f"{c.confidence:.2f}", c.tier, ", ".join(c.evidence)]
-                for c in decision.ranked
-            ),
+        rows = (
+            [c.name, f"{c.score:.1f}", f"{c.confidence:.2f}", c.tier, ", ".join(c.evidence)]
+            for c in decision.ranked
         )
+        terminal.table(["route", "score", "confidence", "tier", "evidence"], rows)
     for gate in ("score", "confidence"):
         needed = getattr(gates, gate)
         verdict = "no candidate"

@@ -47,9 +47,8 @@ def summary(desk: Frontdesk, since: float) -> str:
     totals = add_up(desk.history.entries(selection))
     if not totals.overall.parts:
         return ""
-    misses = find_near_misses(
-        desk.history.entries(selection), desk.history.corrections(), desk.router
-    )
+    entries = desk.history.entries(selection)
+    misses = find_near_misses(entries, desk.history.corrections(), desk.router)
     shares = ", ".join(f"{name} {own.parts}" for name, own in totals.by_specialist.items())
     text = f"Routing summary: {_headline(totals)} ({shares})."
     return f"{text}\nNear misses: {len(misses)}. See 'frontdesk report'." if misses else text
@@ -65,10 +64,7 @@ def show_report(desk: Frontdesk, report: Report) -> None:
     for alert in report.alerts:
         terminal.warn(f"Alert: {alert}")
     total = totals.overall.parts
-    specialists = [
-        (name, own.parts / total, own.parts) for name, own in totals.by_specialist.items()
-    ]
-    _bars("By specialist", specialists)
+    _bars("By specialist", [(n, t.parts / total, t.parts) for n, t in totals.by_specialist.items()])
     _bars("By rule", [(rule, count / total, count) for rule, count in totals.by_rule.items()])
     _bars("Fallback rate over time", [(p.start, p.fallback_rate, p.total) for p in totals.periods])
     terminal.result()
@@ -106,21 +102,16 @@ def _usage(tally: Tally) -> list[str]:
     cost = f"{tally.known_cost:,.4f}"
     if tally.unpriced:
         cost = f"at least {cost}" if tally.known_cost else "unknown"
-    return [
-        *("-" if ms is None else f"{ms / 1000:.2f} s" for ms in times),
-        f"{tally.input_tokens:,}",
-        f"{tally.output_tokens:,}",
-        cost,
-    ]
+    seconds = ("-" if ms is None else f"{ms / 1000:.2f} s" for ms in times)
+    return [*seconds, f"{tally.input_tokens:,}", f"{tally.output_tokens:,}", cost]
 
 
 def _show_near_misses(desk: Frontdesk, groups: Sequence[Group]) -> None:
     title = "Near misses: these went to General, and perhaps should not have"
     terminal.result(f"\n{title if groups else 'Near misses: none'}")
     for group in groups:
-        terminal.result(
-            f"\n  Nearest to {fit(group.route, 40)}: {terminal.count(group.count, 'query')}"
-        )
+        queries = terminal.count(group.count, "query")
+        terminal.result(f"\n  Nearest to {fit(group.route, 40)}: {queries}")
         for miss in group.misses[:MAX_QUERIES]:
             terminal.result(f"  {miss.count:4}× {fit(miss.query, WIDTH - 8)}")
         if (more := len(group.misses) - MAX_QUERIES) > 0:

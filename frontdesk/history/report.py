@@ -1,14 +1,19 @@
-"""The routing report: counts and costs, alerts, and near misses with their fixes."""
+"""The history read out: the report with its alerts and near misses, and rows for export."""
 
+import csv
+import io
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
 
-from frontdesk.history.near_misses import Build, Group, find_near_misses, group_near_misses
-from frontdesk.history.store import Entry, History, Selection, local_time
+from common.text import fold
+from frontdesk.history import near_misses
+from frontdesk.history.near_misses import Build, Group, same_route
+from frontdesk.history.store import Correction, Entry, History, Selection, local_time
+from router.corrections import query_key
 from router.routes import GENERAL, RouteTable
 
 _HOUR, _DAY, _MONTH, _YEAR = 13, 10, 7, 4  # the length of each in "2026-03-01 14:30:00"
@@ -16,6 +21,9 @@ MAX_PERIODS = 31
 
 ALERT_WINDOW = 50  # the latest decisions that alerts look at
 MIN_FOR_ALERT = 10  # a rate of fewer decisions than this says nothing
+
+MAX_CELL = 32_000  # characters; a spreadsheet spills a longer text into the next rows
+_AS_LOGGED = ("query", "specialist", "rule", "reason", "outcome", "input_tokens", "output_tokens")
 
 
 @dataclass
@@ -94,14 +102,9 @@ class Report:
             **_usage(totals.overall),
             "usage_by_specialist": {name: _usage(t) for name, t in totals.by_specialist.items()},
             "near_misses": [
-                {
-                    "query": miss.query,
-                    "nearest": group.route,
-                    "score": miss.nearest.score,
-                    "count": miss.count,
-                }
-                for group in self.groups
-                for miss in group.misses
+                {"query": m.query, "nearest": g.route, "score": m.nearest.score, "count": m.count}
+                for g in self.groups
+                for m in g.misses
             ],
             "near_miss_groups": [
                 {
@@ -123,8 +126,8 @@ def make_report(
     groups = []
     if totals.fallback_rate:
         to_general = history.entries(Selection(since, specialist=GENERAL))
-        misses = find_near_misses(to_general, history.corrections(), build(table))
-        groups = group_near_misses(misses, table, build)
+        misses = near_misses.find_near_misses(to_general, history.corrections(), build(table))
+        groups = near_misses.group_near_misses(misses, table, build)
     return Report(totals, tuple(groups), tuple(alerts))
 
 
@@ -199,3 +202,45 @@ def _usage(tally: Tally) -> dict[str, Any]:
         "known_cost": tally.known_cost,
         "unpriced": tally.unpriced,
     }
+
+
+def csv_lines(entries: Iterable[Entry]) -> Iterator[str]:
+    """A header, then a row for each entry. An unknown cost is an empty cell."""
+    yield _line(["id", "time", *_AS_LOGGED, "cost", "latency_ms", "leader", "score", "confidence"])
+    for entry in entries:
+        logged = (getattr(entry, name) for name in _AS_LOGGED)
+        top = entry.candidates[0] if entry.candidates else None
+        leader = (top.name, top.score, top.confidence) if top else (None, None, None)
+        latency = round(entry.latency_ms)
+        yield _line([entry.id, local_time(entry.time), *logged, entry.cost, latency, *leader])
+
+
+def _line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    return line.getvalue()
+
+
+def _as_text(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    text = text[:MAX_CELL]
+    return f"'{text}" if fold(text).lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_cases(
+    newest_first: Iterable[Entry], corrections: Mapping[str, Correction]
+) -> Iterator[dict[str, str | None]]:
+    """Each query once, with its correction, or else the route that the router last chose."""
+    seen: set[int] = set()  # hashes, so that the queries need not stay in memory
+    for entry in newest_first:
+        key = query_key(entry.query)
+        if key in corrections:
+            route = corrections[key].route
+        elif entry.rule in ("hit", "split", "fallback") and not entry.routed_by_attachment:
+            route = entry.specialist
+        else:
+            continue
+        if key and hash(key) not in seen:
+            seen.add(hash(key))
+            yield {"query": entry.query, "route": None if same_route(route, None) else route}

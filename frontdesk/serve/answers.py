@@ -103,17 +103,11 @@ def _finish_reason(turn: Turn) -> str:
 
 def _summary(turn: Turn) -> dict[str, Any]:
     asked, answered = turn.usage.input_tokens, turn.usage.output_tokens
+    usage = {"prompt_tokens": asked, "completion_tokens": answered}
+    rules, citations = [part.step.rule for part in turn.parts], turn.to_dict()["citations"]
     return {
-        "usage": {
-            "prompt_tokens": asked,
-            "completion_tokens": answered,
-            "total_tokens": asked + answered,
-        },
-        "frontdesk": {
-            "specialists": turn.specialists,
-            "rules": [part.step.rule for part in turn.parts],
-            "citations": turn.to_dict()["citations"],
-        },
+        "usage": {**usage, "total_tokens": asked + answered},
+        "frontdesk": {"specialists": turn.specialists, "rules": rules, "citations": citations},
     }
 
 

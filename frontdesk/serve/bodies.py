@@ -74,10 +74,8 @@ class Message(BaseModel):
         urls = [image.url if image else "" for image in shown]
         # An address would be fetched by the model's server, from inside the owner's network.
         if not all(map(_IMAGE.fullmatch, urls)):
-            message = (
-                "Send an image as a base64 data URL of a PNG, JPEG, GIF or WebP, not as a link."
-            )
-            raise HttpError(400, message, param="messages")
+            wanted = "a base64 data URL of a PNG, JPEG, GIF or WebP"
+            raise HttpError(400, f"Send an image as {wanted}, not as a link.", param="messages")
         return urls
 
 

@@ -46,9 +46,8 @@ def show_recap(name: str, turns: Sequence[Turn]) -> None:
     terminal.note(f"Carrying on '{name}' (turns so far: {len(turns)}): {_title(turns)}")
     for part in (part for turn in turns[-RECAP_TURNS:] for part in turn.parts):
         terminal.note(f"  you: {terminal.one_line(part.step.query, _LINE_CHARS)}")
-        terminal.note(
-            f"  {part.step.specialist}: {terminal.one_line(part.answer.text, _LINE_CHARS)}"
-        )
+        answer = terminal.one_line(part.answer.text, _LINE_CHARS)
+        terminal.note(f"  {part.step.specialist}: {answer}")
 
 
 def as_markdown(turns: Sequence[Turn]) -> str:

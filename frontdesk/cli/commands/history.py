@@ -1,9 +1,13 @@
+"""`report`, `history` and `replay`: sum up, list, export and route again the logged queries."""
+
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from datetime import datetime
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -12,15 +16,82 @@ from agents.turns import Rule
 from common.errors import InputError
 from common.text import valid_unicode
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import json_option, pass_desk
-from frontdesk.cli.commands.report import export, export_option, since_option
+from frontdesk.cli.app import F, json_option, pass_desk
 from frontdesk.desk import Frontdesk
-from frontdesk.history.export import as_cases
 from frontdesk.history.learning import replay as replay_entries
+from frontdesk.history.page import gather, render
+from frontdesk.history.report import as_cases, csv_lines
 from frontdesk.history.store import EVERYTHING, Entry, Selection, local_time, parse_moment
 from router.corrections import query_key
 
 LISTED = 20
+STDOUT = "-"
+
+since_option = click.option(
+    "--since", type=parse_moment, metavar="WHEN", help="Such as 12h, 7d, today or 2026-03-01."
+)
+
+
+def export_option(flag: str, name: str, purpose: str) -> Callable[[F], F]:
+    text = f"{purpose}, to a new file or to stdout."
+    return click.option(flag, name, is_flag=False, flag_value=STDOUT, metavar="[FILE]", help=text)
+
+
+@click.command()
+@since_option
+@json_option
+@export_option("--csv", "csv_file", "Export the queries for a spreadsheet")
+@click.option("--html", metavar="FILE", help="Write the report, with charts, as one new page.")
+@pass_desk
+def report(
+    desk: Frontdesk, since: float | None, as_json: bool, csv_file: str | None, html: str | None
+) -> None:
+    """Sum up where queries went, and what nearly went elsewhere."""
+    if as_json + (csv_file is not None) + (html is not None) > 1:
+        raise click.UsageError("Use only one of --json, --csv and --html.")
+    if html is not None:
+        export(_page(desk, since), html)
+    elif csv_file is not None:
+        # Without a byte-order mark, Excel reads Chinese in the system's own encoding.
+        mark = "" if csv_file == STDOUT and sys.stdout.isatty() else "\ufeff"
+        export(csv_lines(desk.history.entries(Selection(since))), csv_file, mark)
+    elif as_json:
+        terminal.result_json(reporting.report_of(desk, since).to_dict())
+    else:
+        reporting.show_report(desk, reporting.report_of(desk, since))
+
+
+def _page(desk: Frontdesk, since: float | None) -> Iterator[str]:
+    """A generator, so that a file that cannot be made is refused before the work is done."""
+    summed = reporting.report_of(desk, since)
+    entries, corrections = desk.history.entries(Selection(since)), desk.history.corrections()
+    charts = gather(entries, corrections, summed.totals.periods, desk.routing.table.gates)
+    tip = desk.routing.meaning_tip(desk.settings_file)
+    yield render(summed, charts, partial(reporting.advice, desk), tip)
+
+
+def export(lines: Iterable[str], file: str, start: str = "") -> None:
+    """Write lines as they come, to stdout or to a new private file."""
+    if file == STDOUT:
+        terminal.result(start, end="")
+        for line in lines:
+            terminal.result(line, end="")
+        return
+    path = Path(file).expanduser()
+    try:
+        path.touch(mode=0o600, exist_ok=False)
+    except OSError as error:
+        raise InputError(
+            f"Cannot create {path}: {error.strerror}. Name a new file in a writable folder."
+        ) from error
+    try:
+        with path.open("w", encoding="utf-8", newline="") as opened:
+            opened.write(start)
+            opened.writelines(lines)
+    except BaseException:
+        path.unlink()  # half an export would pass for a whole one
+        raise
+    terminal.note(f"Exported to {path}.")
 
 
 def _number(typed: str) -> int:
@@ -103,9 +174,8 @@ def _to_dict(entry: Entry, corrected: str | None) -> dict[str, Any]:
 
 def _line(entry: Entry, corrected: str | None) -> str:
     """One line, however long the query, so that a pipe can filter it."""
-    went = entry.specialist + (
-        f" → {corrected}" if corrected not in (None, entry.specialist) else ""
-    )
+    moved = corrected not in (None, entry.specialist)
+    went = f"{entry.specialist} → {corrected}" if moved else entry.specialist
     start = f"{entry.id:>5}  {local_time(entry.time)[:16]}  {went:<14}  {entry.rule:<11}  "
     room = terminal.console().width - len(start) if sys.stdout.isatty() else 400
     return start + reporting.fit(entry.query, max(room, 20))
@@ -126,9 +196,8 @@ def _delete(desk: Frontdesk, selection: Selection, yes: bool, as_json: bool) -> 
     if as_json:
         terminal.result_json({"deleted": entries, "corrections": corrections})
     else:
-        terminal.result(
-            f"Deleted {terminal.count(entries, 'query')} (corrections: {corrections:,})."
-        )
+        queries = terminal.count(entries, "query")
+        terminal.result(f"Deleted {queries} (corrections: {corrections:,}).")
     if entries:
         terminal.note("Saved chats and learned examples are kept apart, and were not deleted.")
 

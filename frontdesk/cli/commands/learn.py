@@ -1,25 +1,22 @@
+"""`learn` and `teach`: add examples to the routes, from corrections or from the model."""
+
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import click
 
 from common.errors import FrontdeskError, InputError
+from common.names import find_name, unknown
+from frontdesk.catalog import merge_routes
 from frontdesk.cli import reporting, terminal
-from frontdesk.cli.app import json_option, pass_desk, path_option
+from frontdesk.cli.app import as_text, json_option, pass_desk, path_option
 from frontdesk.desk import Frontdesk
-from frontdesk.history.learning import (
-    Broken,
-    Change,
-    Ineffective,
-    compare,
-    find_broken,
-    find_ineffective,
-    teach,
-    untaught,
-)
+from frontdesk.history import learning
+from frontdesk.history.learning import Broken, Change, Ineffective, compare, untaught
 from frontdesk.history.overlay import taught
 from frontdesk.history.store import EVERYTHING, Correction
-from router.routes import RouteTable
+from frontdesk.teaching import write_examples
+from router.routes import Route, RouteTable
 from router.tuning.cases import Case, read_cases
 
 
@@ -52,7 +49,7 @@ def learn(desk: Frontdesk, frozen: Path | None, yes: bool, undo: bool, as_json: 
     cases = [case for file in files for case in read_cases(file)]
     old = desk.routing.overlay.read()
     corrections = _teachable(desk, untaught(desk.history.corrections().values(), old))
-    new = teach(old, corrections)
+    new = learning.teach(old, corrections)
     preview = _preview(desk, corrections, new, cases)
     if not as_json:
         _show(desk, preview)
@@ -60,9 +57,8 @@ def learn(desk: Frontdesk, frozen: Path | None, yes: bool, undo: bool, as_json: 
     learned = bool(corrections) and not preview.broken and (yes or _agrees(as_json))
     if learned:
         desk.routing.overlay.write(new)
-        terminal.note(
-            f"Learned, in {desk.routing.overlay.path}. 'frontdesk learn --undo' takes it back."
-        )
+        path = desk.routing.overlay.path
+        terminal.note(f"Learned, in {path}. 'frontdesk learn --undo' takes it back.")
     if as_json:
         terminal.result_json({"learned": learned, **asdict(preview)})
     if preview.broken:
@@ -89,8 +85,8 @@ def _preview(
     held = _teachable(desk, list(taught(new).values()))
     entries = reporting.with_progress(desk, EVERYTHING) if corrections else ()
     changes = compare(entries, before, after)
-    broken = find_broken(held, cases, before, after)
-    ineffective = find_ineffective(corrections or held, after)
+    broken = learning.find_broken(held, cases, before, after)
+    ineffective = learning.find_ineffective(corrections or held, after)
     return Preview(corrections, changes, broken, ineffective)
 
 
@@ -107,9 +103,8 @@ def _show(desk: Frontdesk, preview: Preview) -> None:
         terminal.result(f"    It goes to {each.got or 'general'}, not {each.route}: {each.reason}.")
     for case in preview.broken:
         terminal.result(f"\nThis would break {case.where}: {reporting.fit(case.query, 60)}")
-        terminal.result(
-            f"    It would go to {case.got or 'general'}, not {case.route or 'general'}."
-        )
+        got, wanted = case.got or "general", case.route or "general"
+        terminal.result(f"    It would go to {got}, not {wanted}.")
 
 
 def _agrees(as_json: bool) -> bool:
@@ -128,3 +123,33 @@ def _undo(desk: Frontdesk, as_json: bool) -> None:
     else:
         terminal.result("Undone. The corrections are kept, so 'learn' will offer them again.")
     terminal.note(f"What was taken away is in {desk.routing.overlay.undone}.")
+
+
+@click.command()
+@click.argument("name", type=as_text)
+@click.option("--yes", "-y", is_flag=True, help="Save them without asking.")
+@pass_desk
+def teach(desk: Frontdesk, name: str, yes: bool) -> None:
+    """Have the chat model write example queries for a specialist."""
+    if desk.routes_file:
+        raise InputError("'teach' adds to the specialists' own routes. Leave out --routes.")
+    routes = {route.name: route for route in desk.routing.table.candidates}
+    if not (known := find_name(name, routes)):
+        raise InputError(f"{unknown('route', name, routes)} 'frontdesk new' adds one.")
+    old, own = desk.routing.overlay.read(), desk.settings.of(known)
+    passages = desk.knowledge(own.knowledge).passages() if own.knowledge else []
+    texts = ["\n".join([*passage.headings, passage.text]) for passage in passages]
+    written = write_examples(desk.factory.model(own.model), routes[known], texts, terminal.progress)
+
+    terminal.result(f"Model-written examples for {known}:")
+    terminal.result("\n".join(f"  {query}" for query in written))
+    new = merge_routes(old, [Route(known, model_written=tuple(written))])
+    after = reporting.builder(desk)(desk.routing.table_with(new))
+    reporting.show_effect(compare(reporting.with_progress(desk, EVERYTHING), desk.router, after))
+
+    if yes or (terminal.is_interactive() and click.confirm("Save them?", err=True)):
+        desk.routing.overlay.write(new)
+        path = desk.routing.overlay.path
+        terminal.note(f"Saved in {path}. 'frontdesk learn --undo' takes them back.")
+    else:
+        terminal.note("Nothing was saved. With --yes, the model writes again and they are saved.")

@@ -84,10 +84,8 @@ def _lint_specialists(catalog: Catalog, workflows: Workflows) -> list[Finding]:
             findings.append(Finding("warning", catalog.places[key][-1][0].where("name"), message))
     for key, modules in catalog.modules.items():
         if key not in catalog.routes:
-            message = (
-                f"The specialist {key} has no route, so only @{key} reaches it. Add {key}.yaml."
-            )
-            findings.append(Finding("warning", f"{modules[-1]}:1", message))
+            problem = f"The specialist {key} has no route, so only @{key} reaches it."
+            findings.append(Finding("warning", f"{modules[-1]}:1", f"{problem} Add {key}.yaml."))
     for listed in workflows.listing.workflows.values():  # their routes compete with these
         if listed.header.route:
             written.append(Written(listed.header.route, ((listed.document, ()),)))

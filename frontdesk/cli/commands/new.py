@@ -73,14 +73,12 @@ def new(app: App, name: str, about: str | None, knowledge: Path | None) -> None:
         if not (knowledge := knowledge.expanduser().absolute()).is_dir():
             raise InputError(f"{knowledge} is not a folder. Name the folder of the documents.")
         keys = {"knowledge": str(knowledge)}
+    in_settings = set(map(str.casefold, desk.settings.specialists))
     if about is None:
         _write_files(desk, name)
     elif not about.strip():
         raise InputError('--about is empty. Say what it answers: --about "Laptops and Wi-Fi"')
-    elif name.casefold() in {
-        *desk.catalog.specialists,
-        *map(str.casefold, desk.settings.specialists),
-    }:
+    elif name.casefold() in desk.catalog.specialists | in_settings:
         raise InputError(f"There is a specialist named {name} already. Choose another name.")
     else:
         keys = {"description": about.strip(), **keys}

@@ -13,7 +13,7 @@ from frontdesk.cli.questions import Approver
 from frontdesk.history.store import local_time
 from workflows import inputs
 from workflows.runner import Runner
-from workflows.store import SavedRun
+from workflows.store import SavedRun, StepResult
 
 
 def _pairs(ctx: click.Context, param: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
@@ -65,9 +65,8 @@ def run(
         return
 
     with RunProgress(workflow) as progress:
-        resources = replace(
-            workflows.resources, approve=app.desk.factory.approver(Approver(app.yes or yes))
-        )
+        approve = app.desk.factory.approver(Approver(app.yes or yes))
+        resources = replace(workflows.resources, approve=approve)
         runner = Runner(workflow, resources, workflows.store, progress)
         ended = runner.start(given) if resume is None else runner.resume(resume, given)
     if as_json:
@@ -131,20 +130,11 @@ def _as_text(saved: SavedRun) -> str:
 
 
 def _as_dict(saved: SavedRun) -> dict[str, Any]:
-    return {
-        "run": saved.id,
-        "workflow": saved.start.workflow,
-        "file": saved.start.file,
-        "time": saved.time,
-        "status": saved.status,
-        "steps": {
-            id: {
-                "status": step.status,
-                "error": step.error or None,
-                "seconds": round(step.seconds, 3),
-                "input_tokens": step.usage.input_tokens,
-                "output_tokens": step.usage.output_tokens,
-            }
-            for id, step in saved.steps.items()
-        },
-    }
+    start, steps = saved.start, {id: _step_as_dict(step) for id, step in saved.steps.items()}
+    started = {"run": saved.id, "workflow": start.workflow, "file": start.file, "time": saved.time}
+    return {**started, "status": saved.status, "steps": steps}
+
+
+def _step_as_dict(step: StepResult) -> dict[str, Any]:
+    ended = {"status": step.status, "error": step.error or None, "seconds": round(step.seconds, 3)}
+    return {**ended, **step.usage.tokens()}

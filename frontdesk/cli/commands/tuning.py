@@ -1,7 +1,7 @@
 """`init`, `calibrate` and `holdout`: write a table of routes, tune its gates and accept it."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import click
 
 from common.config import set_values
 from frontdesk.cli import terminal
-from frontdesk.cli.app import json_option, pass_desk, path_option
+from frontdesk.cli.app import F, json_option, pass_desk, path_option
 from frontdesk.cli.terminal import count
 from frontdesk.desk import Frontdesk
 from router import tuning
@@ -41,6 +41,11 @@ def rate(text: str) -> float:
     return value
 
 
+def rate_option(flag: str, may: str) -> Callable[[F], F]:
+    text = f"The share of cases that may {may}. Default: none."
+    return click.option(flag, type=rate, default="0", metavar="RATE", help=text)
+
+
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 def init(file: Path) -> None:
@@ -56,13 +61,7 @@ def init(file: Path) -> None:
 
 @click.command()
 @cases_option
-@click.option(
-    "--max-wrong",
-    type=rate,
-    default="0",
-    metavar="RATE",
-    help="The share of cases that may go to a wrong route, like 2%. Default: none.",
-)
+@rate_option("--max-wrong", "go to a wrong route, like 2%")
 @click.option("--write", is_flag=True, help="Save the gates in the routes file, or the settings.")
 @json_option
 @pass_desk
@@ -87,13 +86,7 @@ def calibrate(desk: Frontdesk, cases: Path, max_wrong: float, write: bool, as_js
 
 @click.command()
 @cases_option
-@click.option(
-    "--tolerance",
-    type=rate,
-    default="0",
-    metavar="RATE",
-    help="The share of cases that may fail, like 5%. Default: none.",
-)
+@rate_option("--tolerance", "fail, like 5%")
 @json_option
 @pass_desk
 def holdout(desk: Frontdesk, cases: Path, tolerance: float, as_json: bool) -> None:

@@ -29,12 +29,10 @@ def line_editor(session: Session) -> PromptSession[str]:
     def new_line(event: KeyPressEvent) -> None:
         event.current_buffer.insert_text("\n")
 
-    saved = session.desk.settings.history.log
+    saved, file = session.desk.settings.history.log, session.desk.home / "input-history"
     return PromptSession(
         [("class:prompt", "> ")],
-        history=_PrivateHistory(session.desk.home / "input-history")
-        if saved
-        else InMemoryHistory(),
+        history=_PrivateHistory(file) if saved else InMemoryHistory(),
         auto_suggest=AutoSuggestFromHistory(),
         completer=_Completer(session),
         reserve_space_for_menu=4,

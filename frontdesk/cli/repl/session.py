@@ -1,16 +1,15 @@
 """What the REPL remembers between lines, and how it asks a query."""
 
 import time
-from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from agents.events import Event, Routed
+from agents.events import Routed
 from agents.models.base import Usage
 from agents.turns import Query, Step, Turn
 from common.errors import InputError
 from frontdesk.attachments import Attachment, query_with
-from frontdesk.chat import Chat
+from frontdesk.chat import Chat, Events
 from frontdesk.cli.app import App
 from frontdesk.cli.render import show_turn
 from frontdesk.desk import Frontdesk
@@ -47,9 +46,8 @@ class Session:
     def ask(self, query: Query, replacing: Turn | None = None) -> None:
         self.unanswered, self.attempted = None if replacing else query, []
         try:
-            turn = show_turn(
-                self._recording_steps(self.chat.send(query, replacing)), self.desk.roster
-            )
+            events = self._recording_steps(self.chat.send(query, replacing))
+            turn = show_turn(events, self.desk.roster)
         finally:
             last = self.chat.transcript.last
             self.half_done = last if last and self.unanswered is last.query else None
@@ -57,9 +55,7 @@ class Session:
         self.usage += turn.usage
         self.answered += 1
 
-    def _recording_steps(
-        self, events: Generator[Event, None, None]
-    ) -> Generator[Event, None, None]:
+    def _recording_steps(self, events: Events) -> Events:
         with closing(events):
             for event in events:
                 if isinstance(event, Routed):

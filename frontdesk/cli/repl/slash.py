@@ -65,9 +65,8 @@ def show_help(session: Session, _: str) -> None:
 def why(session: Session, _: str) -> None:
     """Explain the last routing: the ranking and both gates."""
     for step in session.last_steps():
-        terminal.result(
-            f"{terminal.one_line(step.query)}\n→ {step.specialist}, by rule {step.rule}"
-        )
+        terminal.result(terminal.one_line(step.query))
+        terminal.result(f"→ {step.specialist}, by rule {step.rule}")
         if step.reason != step.decision.reason:
             terminal.result(f"  {step.reason}")
         for line in step.weighed.splitlines():
@@ -121,13 +120,11 @@ def unpin(session: Session, _: str) -> None:
 def specialists(session: Session, _: str) -> None:
     """List who can answer."""
     descriptions = {r.name.casefold(): r.description for r in session.desk.routing.table.routes}
-    terminal.table(
-        ["", "", ""],
-        (
-            [title(name, responder), f"@{name}", descriptions.get(name.casefold(), "")]
-            for name, responder in session.desk.roster.items()
-        ),
+    rows = (
+        [title(name, responder), f"@{name}", descriptions.get(name.casefold(), "")]
+        for name, responder in session.desk.roster.items()
     )
+    terminal.table(["", "", ""], rows)
 
 
 @command("run", "NAME [INPUTS]")
