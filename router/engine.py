@@ -126,7 +126,7 @@ class Router:
         # 4. Combine the two, and prefer the user's routes to built-in ones.
         scores = self._score(text, matches, margins.of_contenders)
 
-        # 5. If unsure, repeat step 4 with margins by meaning. "What is it" has none to go by.
+        # 5. If unsure, repeat step 4 by meaning, unless the query is only stop words.
         meaning: dict[str, Score] = {}
         if self._semantic and _unsure(scores.total, self._custom) and content_words(text.stems):
             found = self._semantic.score(query if rest is whole else rest.text, margins.of_all())

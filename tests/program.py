@@ -19,7 +19,7 @@ FRONTDESK, PYTHON = str(_FOLDER / "frontdesk"), str(_FOLDER / "python")
 
 def run(*args, stdin="", status=0, **options):
     data = stdin if isinstance(stdin, bytes) else stdin.encode()
-    program = INSTALLED if "env" in options else FRONTDESK  # Python reads some variables at start
+    program = INSTALLED if {"env", "preexec_fn"} & options.keys() else FRONTDESK
     done = subprocess.run([program, *args], input=data, capture_output=True, timeout=120, **options)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr and "Unexpected" not in done.stderr, done.stderr

@@ -63,7 +63,7 @@ class Thread:
 
 
 def open_threads(past: Sequence[Part]) -> list[Thread]:
-    """The threads that a query may continue, newest first. Two other questions close a thread."""
+    """The threads that a query may continue, newest first. A thread closes after two questions to other specialists."""
     recent = past[-LOOK_BACK:]
     threads: dict[str, Thread] = {}
     questions = 0
@@ -183,7 +183,7 @@ def _count_words(query: str, thread: Thread, table: RouteTable) -> tuple[int, fl
 
 @lru_cache(maxsize=64)
 def _words(text: str) -> frozenset[str]:
-    """WordCounts and numbers, without stop words. Of Chinese, characters and their pairs."""
+    """Words and numbers, without stop words. Of Chinese, characters and their pairs."""
     return frozenset(filter(_is_content_word, tokens(text[:MAX_CHARS])))
 
 

@@ -83,7 +83,7 @@ def forced(s: Situation) -> Verdict | None:
     return [_with_last(s, step) if needs_last_turn(s.query) and not s.has_attachment else step]
 
 
-def several_intents(s: Situation) -> Verdict | None:
+def split(s: Situation) -> Verdict | None:
     return [
         Step(clause, decision.hit.name, "split", f"part {n} of {len(s.intents)}", decision)
         for n, (clause, decision) in enumerate(s.intents, 1)
@@ -117,7 +117,8 @@ def hit(s: Situation) -> Verdict | None:
         return None
     step = s.send(s.decision.hit.name, "hit", s.decision.reason)
     own = next((thread for thread, _ in s.threads if thread.specialist == step.specialist), None)
-    # Another specialist's answer to a question is passed on only if the query refers to it.
+    # A specialist that takes its thread up again is shown the exchanges in between, if those were
+    # only calculations or the query refers to them.
     if own and (not own.interrupted or needs_last_turn(s.query)):
         step = replace(step, hand_over=own.interlude)
     return [step]
@@ -163,7 +164,7 @@ def fallback(s: Situation) -> Verdict:
 RULES: tuple[Callable[[Situation], Verdict | None], ...] = (
     recall,
     forced,
-    several_intents,
+    split,
     follow_up,
     hit,
     ambiguous,

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.program import FRONTDESK, ask, run
+from tests.program import FRONTDESK, INSTALLED, ask, run
 from tests.server import Server, calls, error
 
 pytestmark = pytest.mark.usefixtures("hosted")
@@ -232,7 +232,7 @@ def test_sixteen_processes_start_on_a_new_home():
 
 @pytest.mark.parametrize("args", [["route", "hello"], ["ask", "2+2"]])
 def test_quick_commands_load_no_heavy_library(args):
-    command = [sys.executable, "-X", "importtime", FRONTDESK, *args]
+    command = [sys.executable, "-X", "importtime", INSTALLED, *args]
     done = subprocess.run(command, capture_output=True, text=True, input="", check=True)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded

@@ -149,7 +149,7 @@ def test_a_tool_with_a_chinese_name_and_definitions_can_be_called(gguf_file):
         "required": ["size"],
         "definitions": {"Size": {"enum": ["大"]}},
     }
-    form = tool_shim._form([SimpleNamespace(name="查库存", parameters=parameters)])
+    form = tool_shim._choice_schema([SimpleNamespace(name="查库存", parameters=parameters)])
     del form["anyOf"][0]  # A model of random numbers might choose no tool.
     with closing(EmbeddedModel(Service(file=gguf_file))) as model:
         reply = complete(model, HELLO, schema=form, temperature=0)

@@ -2,7 +2,7 @@ import asyncio
 import json
 
 from agents.dispatch import dispatcher
-from agents.turns import Step
+from agents.turns import Query, Step
 from frontdesk import Frontdesk
 from frontdesk.serve import answers
 from frontdesk.serve.turns import Turns
@@ -17,7 +17,7 @@ def test_a_silent_stream_is_kept_open(hosted, monkeypatch):
 
     async def first_two():
         turn = Turns(print).start(lambda: desk.chat().stream("Hello"))
-        chunks = answers.chunks(turn, "frontdesk", usage_apart=False)
+        chunks = answers.chunks(turn, "frontdesk", False)
         taken = [await anext(chunks), await anext(chunks)]
         turn.close()
         await asyncio.gather(answers.completion(turn, ""), return_exceptions=True)
@@ -39,12 +39,12 @@ def test_plans_keep_the_newest_and_none_of_their_words(monkeypatch):
     monkeypatch.setattr(dispatcher, "MAX_CACHED_TURNS", 2)
     kept, planned = dispatcher.ReplayCache(), []
 
-    def plan():
+    def plan(query):
         planned.append(digest)
         return [Step("my salary", "hr", "forced", "you chose it", Decision(True, None, (), ""))]
 
     for digest in b"a", b"b", b"a", b"c", b"a", b"b":
-        [step] = kept.steps(digest, "@hr my salary", plan)
+        [step] = kept.steps(digest, Query("@hr my salary"), plan)
         assert (step.query, step.specialist, step.rule) == ("my salary", "hr", "forced")
     assert planned == [b"a", b"b", b"c", b"b"]
     assert "salary" not in repr(vars(kept))
