@@ -63,7 +63,7 @@ class Thread:
 
 
 def open_threads(past: Sequence[Part]) -> list[Thread]:
-    """The threads that a query may continue, newest first. A thread closes after two questions to other specialists."""
+    """The threads that a query may continue, newest first. Two questions to others close one."""
     recent = past[-LOOK_BACK:]
     threads: dict[str, Thread] = {}
     questions = 0
