@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from common.callbacks import Encoder, Progress
 from common.config import Document
-from common.text import Analysis, analyse, content_words, phrase
+from common.text import Analysis, analyse, content_words
 from router.classifier import Classifier, Margins
 from router.corrections import Correction, Corrections, shared_words
 from router.decision import Candidate, Decision, Tier
@@ -31,7 +31,6 @@ RIVAL = 10.0  # …unless a built-in route leads, and a custom one has this scor
 MAX_RIVALS = 7  # by meaning; a hundred faint ones would add up and lower the leader's confidence
 FITS = 22.0  # the learned score from which a custom route beats a built-in one
 FITS_IF_NAMED = 15.0  # the same, if its name or a word of its description occurs
-FITS_IF_SHARED = 12.5  # the same, if the built-in route's keyword has that word too
 BEHIND = 5.0  # how far the built-in route is then put behind
 MAX_RANKED = 3
 MAX_EVIDENCE = 5
@@ -224,10 +223,6 @@ def _needed(matches: Sequence[Match], rival: Match | None, by_meaning: bool) -> 
         return 0
     if rival and rival.tier == "pattern":
         return math.inf  # a pattern finds the query's form, such as a sum, whatever the topic
-    # `expense claim` is no evidence against a route whose description says `Expenses`.
-    matched = {word for match in matches for word in phrase(match.text)}
-    if rival and not matched.isdisjoint(phrase(rival.text)):
-        return FITS_IF_SHARED
     return FITS_IF_NAMED if matches and not by_meaning else FITS
 
 
