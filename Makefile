@@ -5,18 +5,24 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # As pip does for an installed copy. Where Python may not write bytecode, every start would compile.
 COMPILE := $(BIN)/python -m compileall -q agents common frontdesk router specialists tools workflows
 
-.PHONY: run test test-live test-installs docs constraints
+.PHONY: run test lint pytest test-live test-installs docs constraints
 
 run: .venv/has-local
 	@$(BIN)/frontdesk
 
 test: .venv/has-everything
+	@$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+lint: .venv/has-everything
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# More workers than cores, because many tests wait for a process or a terminal.
+pytest: .venv/has-everything
 	@$(COMPILE)
-	$(BIN)/pytest -q -n 3 --dist worksteal
+	$(BIN)/pytest -q -n 4 --dist worksteal
 
 # Downloads the embedded model, and talks to it.
 test-live: .venv/has-everything

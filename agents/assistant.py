@@ -87,7 +87,7 @@ class Assistant:
         """Get one step answered, and tell the observers whether or not that succeeds."""
         answer = part = None
         try:
-            while answer is None:  # at most twice: a shared-back step may not be shared back
+            while answer is None:  # at most twice: a handed-back step may not be handed back
                 yield Routed(step)
                 shared = past[-step.hand_over :] if step.hand_over else earlier
                 request = self._request(step, query, past, self._visible(step, shared))

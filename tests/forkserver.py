@@ -80,6 +80,7 @@ def preload():
             import_module(module.name)
     for library in LIBRARIES:
         import_module(library)
+    import_module("tools.units").units(1, "km", "m")  # Pint reads its definitions
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that finished forks need no waiting for
 

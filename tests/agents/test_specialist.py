@@ -117,10 +117,15 @@ def test_trimming_drops_whole_turns_at_every_limit(turns):
         history += [LOOK_UP, {"role": "tool", "tool_call_id": "call_1", "content": "3"}] * rounds
         history.append({"role": "assistant", "content": words})
     system, question = {"role": "system", "content": "s"}, {"role": "user", "content": "q"}
+    sizes = {id(message): estimate_tokens([message]) for message in history}
+
+    def size(messages):
+        return sum(sizes[id(message)] for message in messages)
+
     for budget in range(estimate_tokens(history) + 1):
-        kept = newest_turns(history, budget)
+        kept = newest_turns(history, budget, size)
         assert_valid([system, *kept, question])
-        assert estimate_tokens(kept) <= budget
+        assert size(kept) <= budget
     assert kept == history
 
 
