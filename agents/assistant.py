@@ -33,6 +33,9 @@ class Outcome:
     part: Part | None
     seconds: float
     usage: Usage
+    user: str = ""  # who asked; empty for the owner of the home folder
+    turn_id: str = ""  # what feedback names the turn by
+    private: bool = False  # whether a private specialist had the query
 
 
 Observer = Callable[[Outcome], None]

@@ -66,6 +66,7 @@ class Answer:
     text: str
     messages: tuple[Message, ...]
     cut: str = ""  # why the text ends early, if it does
+    unanswered: bool = False  # the documents did not hold the answer
 
     @classmethod
     def of(cls, question: str, text: str) -> "Answer":
