@@ -26,7 +26,7 @@ COMMANDS = {
     "history": "frontdesk.cli.commands.history:history",
     "replay": "frontdesk.cli.commands.history:replay",
     "learn": "frontdesk.cli.commands.learn:learn",
-    "teach": "frontdesk.cli.commands.learn:teach",
+    "teach": "frontdesk.cli.commands.teach:teach",
     "chats": "frontdesk.cli.commands.chats:chats",
     "new": "frontdesk.cli.commands.new:new",
     "knowledge": "frontdesk.cli.commands.knowledge:knowledge",
