@@ -55,7 +55,7 @@ def from_files(
             raise InputError(f"With {pattern}, that is over {MAX_FILES} files. Attach fewer.")
         for path in paths:
             try:
-                attached[str(path)] = _from_file(path)
+                attached[str(path)] = _from_file(path, warn)
             except FrontdeskError as error:
                 failures.append(error)
             _check_total(attached.values(), path)
@@ -91,7 +91,7 @@ def from_pipe(pipe: BinaryIO, warn: Warn) -> str:
     return text.strip("\n") if text.strip() else ""
 
 
-def _from_file(path: Path) -> Attachment:
+def _from_file(path: Path, warn: Warn) -> Attachment:
     from tools.knowledge.readers import READERS, SAVE_AS
 
     name, suffix = os.fsencode(path).decode(errors="replace"), path.suffix.lower()
@@ -103,9 +103,9 @@ def _from_file(path: Path) -> Attachment:
     if suffix in (".html", ".htm", ".xhtml"):
         # A page that shows nothing is wanted for its source.
         with suppress(FrontdeskError):
-            return Attachment(str(path), _document(path, label))
+            return Attachment(str(path), _document(path, label, warn))
     elif suffix in SAVE_AS or (suffix in READERS and suffix not in _AS_TYPED):
-        return Attachment(str(path), _document(path, label))
+        return Attachment(str(path), _document(path, label, warn))
     text = read_text(path, MAX_TEXT_FILE_BYTES)
     if "\0" in text:
         raise InputError(f"{path} is not text. Attach text, a document or an image.")
@@ -114,14 +114,14 @@ def _from_file(path: Path) -> Attachment:
     return Attachment(str(path), f"[{label}]\n{text.rstrip()}")
 
 
-def _document(path: Path, label: str) -> str:
+def _document(path: Path, label: str, warn: Warn) -> str:
     """Each passage under its page, sheet or slide and its headings, so a model can cite them."""
     from tools.knowledge.passages import passages
     from tools.knowledge.readers import read_blocks
 
     return "\n\n".join(
         f"[{' > '.join(filter(None, (label, each.where, *each.headings[-2:])))}]\n{each.text}"
-        for each in passages(read_blocks(path))
+        for each in passages(read_blocks(path, lambda message: warn(f"Skipped: {message}")))
     )
 
 

@@ -47,7 +47,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class IndexedFile:
-    """One file, as it is cached. `stamp` identifies its version; `problem` is why it failed."""
+    """One file, as it is cached. `stamp` identifies its version; `problem` is what is unread."""
 
     stamp: str
     problem: str
@@ -165,11 +165,13 @@ class Index:
 
 
 def read_document(folder: Path, file: str, stamp: str) -> IndexedFile:
-    found, problem = [], ""
+    found: list[Passage] = []
+    problems: list[str] = []
     try:
-        found = list(passages(read_blocks(folder / file)))
+        found = list(passages(read_blocks(folder / file, problems.append)))
     except FrontdeskError as error:
-        problem = _printable(str(error))
+        problems.append(str(error))
+    problem = _printable(" ".join(problems))
     name = file.rpartition(".")[0]
     postings = count_terms(((name, *passage.headings), passage.text) for passage in found)
     return IndexedFile(stamp, problem, [_excerpt(file, passage) for passage in found], postings)

@@ -19,7 +19,8 @@ class Block:
     """A heading, whose level is 1 or more, or some lines of text, or one row of a table.
 
     Text flows from `page` to page, but never out of its `part`: `sheet Fees`, `slide 3`.
-    A table's row has the table's `header`.
+    A table's row has the table's `header`. In place of a part that it cannot read, a reader
+    yields `Block("", unread="page 3, which may be scanned")`, and the user is told.
     """
 
     text: str
@@ -28,6 +29,7 @@ class Block:
     last_page: int = 0
     part: str = ""
     header: str = ""
+    unread: str = ""
 
 
 @dataclass(frozen=True)

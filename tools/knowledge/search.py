@@ -31,7 +31,7 @@ class Citation:
 class Found:
     """Best first. `context` is for a model to read.
 
-    `skipped` says which files were not read, and `notices` what else the user should know.
+    `skipped` names the files and parts that were not read. `notices` is what else to know.
     """
 
     context: str = ""

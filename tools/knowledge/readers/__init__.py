@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 
+from common.callbacks import Warn
 from common.errors import FrontdeskError, InputError, missing_extra
 from tools.knowledge.passages import Block
 from tools.knowledge.readers.typography import legible
@@ -14,6 +15,7 @@ MAX_DOCUMENT_BYTES = 200_000_000
 # XML takes ten times its size to parse, while pictures are only carried along.
 MAX_XML_BYTES = 100_000_000
 MAX_TEXT_CHARS = 50_000_000
+_MAX_NAMED = 10
 
 # For each kind of file, the function in this package that yields its blocks.
 READERS = {
@@ -40,8 +42,11 @@ SAVE_AS = {
 }
 
 
-def read_blocks(path: Path) -> list[Block]:
-    """A document's content. If it yields no text, the error names it and says why."""
+def read_blocks(path: Path, warn: Warn = lambda message: None) -> list[Block]:
+    """A document's content. `warn` gets one message that names any parts that were left out.
+
+    If the document yields no text, the error names it and says why.
+    """
     suffix = path.suffix.lower()
     if not (reader := READERS.get(suffix)):
         other = SAVE_AS.get(suffix, ".docx, .pdf or .md")
@@ -71,7 +76,10 @@ def read_blocks(path: Path) -> list[Block]:
         pictures = reader in ("pdf:read", "word:read", "slides:read")
         advice = ", so it may be scanned. Run OCR on it." if pictures else " to show."
         raise InputError(f"{path} has no text{advice}")
-    return blocks
+    if unread := list(dict.fromkeys(block.unread for block in blocks if block.unread)):
+        more = f"; and {len(unread) - _MAX_NAMED:,} more" if len(unread) > _MAX_NAMED else ""
+        warn(f"{path} is read without {'; '.join(unread[:_MAX_NAMED])}{more}.")
+    return [block for block in blocks if not block.unread]
 
 
 def _check_archive(path: Path) -> None:
