@@ -12,14 +12,18 @@ REFUSALS = {
     "long_call_ids": r"tool call id was",  # Mistral, in a chat that another model began
     "temperature": r"temperature",
     "stream_options": r"stream_options|include_usage",
-    "max_tokens": r"max_tokens",
-    "max_completion_tokens": r"max_(completion_)?tokens",
+    # The name, not the value: a server that takes max_tokens may ignore the other name.
+    "max_tokens": r"max_completion_tokens|(unsupported|unknown|unrecognized) (request )?"
+    r"(param|field|arg).{,20}max_tokens|max_tokens\W+(is )?(not |un)supported(?! value)",
     "json_schema": r"response.format|schema|structured output",
     "json_object": r"response.format|json.(object|mode)",
     "tools": r"(not|found that) support (tool|function)|tools?\W.{,20}(not |un)supported"
     r"|enable-auto-tool",
 }
 """Each feature that a request can do without, and how a server's refusal names it."""
+
+REPLY_LIMIT = r"max(imum)?.?(completion|output|new)?.?tokens"
+"""How a refusal names the limit on a reply's length."""
 
 REFUSED_AT = {
     r"api\.deepseek\.com": {"missing_reasoning"},

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +47,15 @@ class ChatRequest:
         body: dict[str, Any] = json.loads(valid_unicode(encoded))
         return body
 
+    def scope(self, feature: str) -> tuple[Hashable, ...]:
+        """A key shared by the requests to which a refusal of this one's feature applies.
+
+        A server may refuse a feature only beside tools, images or a schema, or only one value.
+        """
+        images = any(isinstance(message.get("content"), list) for message in self.messages)
+        value = {"temperature": self.temperature, "json_schema": self.schema}.get(feature)
+        return feature, repr(value), bool(self.tools), images, self.schema is not None
+
 
 def refused_feature(body: Mapping[str, Any], complaint: str, known: Set[str]) -> str | None:
     """The feature of this request that the server's complaint is about, if it can be dropped."""
@@ -56,6 +65,15 @@ def refused_feature(body: Mapping[str, Any], complaint: str, known: Set[str]) ->
         sent.add("reasoning")  # a model that reasons does so unless told not to
     named = (name for name, words in quirks.REFUSALS.items() if re.search(words, complaint, re.I))
     return next((name for name in named if name in sent and name not in known), None)
+
+
+def other_limits(refused: int, complaint: str, cap: int | None) -> list[int | None]:
+    """The reply limits to try instead: the nearest that the complaint names, and then the cap."""
+    named = set(map(int, re.findall(r"(?<![\w.-])[1-9][0-9]{,8}\b", complaint)))
+    named -= {refused, 400, 422}  # the HTTP status is often quoted
+    nearest = min(named, key=lambda bound: abs(bound - refused), default=refused)
+    limits = dict.fromkeys([min(nearest, cap or nearest), cap])
+    return [limit for limit in limits if limit != refused]
 
 
 def describe(tool: Tool) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from time import sleep
@@ -21,7 +21,7 @@ from agents.models.base import (
     Usage,
 )
 from agents.models.errors import Endpoint, NoSuchPathError, RefusedError, TransientError
-from agents.models.request import ChatRequest, refused_feature, with_own_names
+from agents.models.request import ChatRequest, other_limits, refused_feature, with_own_names
 from agents.models.response import END, ReplyBuilder, chunks
 from agents.models.settings import MODEL_VARIABLE, Service
 from common.errors import FrontdeskError
@@ -68,14 +68,15 @@ class ServiceModel:
         known = (
             features for at, features in quirks.REFUSED_AT.items() if re.search(at, service.url)
         )
-        self._refused: frozenset[str] = frozenset().union(*known)
+        self._always_refused: frozenset[str] = frozenset().union(*known)
+        self._refused_scopes: set[Hashable] = set()
         self._thinks_first = service.thinks_first
         self._ollama_window: int | None = None
 
     def stream(self, messages: Sequence[Message], **options: Any) -> Events:
         request = ChatRequest(messages, **options)
         limit = self._service.max_tokens
-        # Only a lower limit is passed on: one that the server refused would be dropped for good.
+        # A caller can only lower the limit: the window keeps no more room for the reply.
         if not request.max_tokens or request.max_tokens > (limit or DEFAULT_REPLY_TOKENS):
             request = replace(request, max_tokens=limit)
         return _with_retries(lambda: self._send_adapted(request))
@@ -98,8 +99,13 @@ class ServiceModel:
         self._connection.close()
 
     def _send_adapted(self, request: ChatRequest) -> Events:
-        """Send the request, and resend it without each feature that the server refuses."""
-        refused = self._refused
+        """Send the request, and resend it without each feature that the server refuses.
+
+        A refused reply limit is changed for this request alone, as its range may depend on the
+        prompt's length, and never to more than the cap in the settings.
+        """
+        learned = (name for name in quirks.REFUSALS if request.scope(name) in self._refused_scopes)
+        refused, limits = self._always_refused.union(learned), None
         while True:
             if request.tools and "tools" in refused:
                 yield WithoutTools(f"{self.name} cannot use tools, so it answers without them.")
@@ -107,11 +113,23 @@ class ServiceModel:
             try:
                 reply = yield from self._send(body)
             except RefusedError as error:
-                if not (feature := refused_feature(body, error.complaint, refused)):
+                if feature := refused_feature(body, error.complaint, refused):
+                    refused |= {feature}
+                    continue
+                if not (
+                    request.max_tokens and re.search(quirks.REPLY_LIMIT, error.complaint, re.I)
+                ):
                     raise
-                refused |= {feature}
+                if limits is None:
+                    limits = other_limits(
+                        request.max_tokens, error.complaint, self._service.max_tokens
+                    )
+                if not limits:
+                    raise
+                request = replace(request, max_tokens=limits.pop(0))
             else:
-                self._refused |= refused  # only now is it known that this helps
+                # Only now is it known that leaving them out helps.
+                self._refused_scopes.update(map(request.scope, refused))
                 return replace(reply, message=with_own_names(reply.message, request.tools))
 
     def _send(self, body: dict[str, Any]) -> Events:
@@ -133,7 +151,8 @@ class ServiceModel:
             cut = reason if broken else quirks.CUT_BY.get(builder.finish_reason, "")
         if rest := builder.end():
             yield Text(rest)
-        if self._service.thinks_first is None and not cut:
+        # A reply that is held to JSON shows nothing of how the model starts the others.
+        if self._service.thinks_first is None and not cut and "response_format" not in body:
             self._thinks_first = builder.think.met_unopened
         yield from self._warn_if_truncated(body["messages"], builder)
         message = builder.message(with_calls=not cut, had_tools="tools" in body)

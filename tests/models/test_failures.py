@@ -41,6 +41,90 @@ def test_refused_parameters_are_adapted_once_and_remembered(server):
     assert server.requests[-1]["max_completion_tokens"] == 50
 
 
+def limits(server):
+    return [r.get("max_tokens") or r.get("max_completion_tokens") for r in server.requests]
+
+
+def allowing(lowest, highest, complaint):
+    def answer(body):
+        within = lowest <= body.get("max_tokens", lowest) <= highest
+        return "Hi" if within else error(400, complaint.format(body["max_tokens"]), code=400)
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("complaint", "cap", "second"),
+    [
+        ("Invalid 'max_output_tokens': expected a value >= 16, but got {} instead.", 200, 16),
+        ("<400> InvalidParameter: Range of max_tokens should be [16, 8192]", None, 16),
+        ("Unsupported value: max_tokens is too small", 200, 200),
+        ("max_tokens is too small", None, None),
+    ],
+)
+def test_one_callers_refused_limit_changes_no_other_request(server, complaint, cap, second):
+    server.default = allowing(16, 8192, complaint)
+    model = ServiceModel(Service("m", server.url, max_tokens=cap))
+    for limit in 1, 50, None:
+        assert complete(model, HELLO, max_tokens=limit).text == "Hi"
+    assert [request.get("max_tokens") for request in server.requests] == [1, second, 50, cap]
+
+
+def test_a_cap_above_the_services_range_is_lowered(server):
+    server.default = allowing(1, 8192, "max_tokens is too large: {}. At most 8192 for gpt-4.1.")
+    complete(ServiceModel(Service("m", server.url, max_tokens=50_000)), HELLO)
+    assert limits(server) == [50_000, 8192]
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    ["max_tokens must be at least 16", "Unknown field max_tokens, max_completion_tokens"],
+)
+def test_a_refused_cap_is_never_raised_or_dropped(server, complaint):
+    server.default = error(400, complaint)
+    with pytest.raises(ModelError, match=f"{complaint}.*settings"):
+        complete(ServiceModel(Service("m", server.url, max_tokens=5)), HELLO)
+    assert set(limits(server)) == {5}
+
+
+def test_a_refused_temperature_leaves_other_temperatures_alone(server, model):
+    server.queue(error(400, "temperature must be at most 1"), *["Hi"] * 3)
+    for temperature in 1.5, 0.2, 1.5:
+        complete(model, HELLO, temperature=temperature)
+    assert [request.get("temperature") for request in server.requests] == [1.5, None, 0.2, None]
+
+
+def test_a_refused_schema_leaves_other_schemas_alone(server, model):
+    server.queue(error(400, "Invalid schema: 'oneOf' is not permitted"), *["{}"] * 3)
+    for schema in (odd := SCHEMA | {"oneOf": []}), SCHEMA, odd:
+        complete(model, HELLO, schema=schema)
+    kinds = [request["response_format"]["type"] for request in server.requests]
+    assert kinds == ["json_schema", "json_object", "json_schema", "json_object"]
+
+
+IMAGE = [{"role": "user", "content": [{"type": "image_url", "image_url": {"url": "data:,"}}]}]
+
+
+@pytest.mark.parametrize(
+    ("complaint", "special", "usual"),
+    [
+        ("Tools need reasoning_effort to 'none'", {"tools": [stock]}, {}),
+        ("Tools are not supported with images", {"messages": IMAGE}, {"tools": [stock]}),
+        ("Tools are not supported in JSON mode", {"schema": SCHEMA}, {"tools": [stock]}),
+        ("No temperature with images", {"messages": IMAGE}, {"temperature": 0}),
+    ],
+)
+def test_a_refusal_is_remembered_for_its_kind_of_request_only(
+    server, model, complaint, special, usual
+):
+    server.queue("Hi", error(400, complaint), *["Hi"] * 3)
+    for options in usual, usual | special, usual, usual | special:
+        complete(model, **{"messages": HELLO, **options})
+    before, refused, adapted, after, again = server.requests
+    assert (after, again) == (before, adapted)
+    assert adapted != refused
+
+
 def test_a_validation_error_is_read_without_its_echo_of_the_request(server, model):
     problem = {"loc": ["body", "stream_options"], "msg": "Extra", "input": {"temperature": 1}}
     server.queue(plain({"detail": [problem]}, 422), "Hi")

@@ -184,6 +184,13 @@ def test_reasoning_with_only_a_closing_tag_is_dropped_and_next_time_hidden(serve
     assert len(list(model.stream(HELLO))) == 2  # it has stopped thinking, so text streams again
 
 
+def test_a_reply_held_to_a_schema_does_not_expose_the_next_ones_reasoning(server):
+    server.queue("{}", text(*THINKING))
+    model = ServiceModel(Service("qwq", server.url))
+    complete(model, HELLO, schema={"type": "object"})
+    assert drain(model.stream(HELLO))[:2] == ("Four", [])
+
+
 @pytest.mark.parametrize("about", [{"model": "Qwen3-4B-Thinking"}, {"thinks_first": True}])
 def test_a_model_known_to_think_first_never_shows_it(server, about):
     server.queue(text(*THINKING), raw(delta(reasoning="Hm"), *text("Fi", "ve").parts))
