@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from agents.models.base import ContextFullError, ModelError
-from agents.models.errors import Endpoint
+from agents.models.errors import Endpoint, RefusedError, TransientError
 from agents.models.local import weights
 from agents.models.local.server import LlamaServer, has_extra
 from agents.models.local.weights import reporting
@@ -27,6 +27,7 @@ EMBEDDED_TOKENS = 128
 FILE_TOKENS = 512
 # A service's limit is in tokens that cannot be counted here, so a refused text is halved.
 SHORTEST_CUT = 100
+RETRY_SECONDS = (0.5, 1.0)
 
 BATCH = 32
 MAX_TEXT_CHARS = 8000
@@ -96,6 +97,8 @@ class CachedEncoder:
             raise ModelError(self._failure)
         try:
             return self._unit_rows(self._source.embed(texts), len(texts))
+        except (ContextFullError, RefusedError):
+            raise  # Other texts may still be taken.
         except FrontdeskError as error:
             self._failure, self._paused_until = str(error), time.monotonic() + PAUSE_SECONDS
             raise
@@ -178,7 +181,8 @@ class LocalSource:
         """The text's first tokens, and the one that marks its end."""
         found = server.ask("tokenize", content=text, add_special=True, parse_special=False)
         *tokens, end = found["tokens"]
-        return [*tokens[: self._tokens - 1], end]
+        # With an encoder that pools the last token, llama.cpp needs one token to spare.
+        return [*tokens[: min(self._tokens, server.window - 1) - 1], end]
 
 
 class ServiceSource:
@@ -191,26 +195,41 @@ class ServiceSource:
         self.identity = f"{service.model} at {host} {dict(service.params) or ''}".strip()
         self._service = service
         self._connection = Connection(service)
+        self._largest_batch, self._cuts = BATCH, 0
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """Halves a refused batch, and then a refused text: each service words its limits anew."""
         try:
-            return self._ask(texts)
-        except ContextFullError:
-            if len(texts) > 1:
-                return [self.embed([text])[0] for text in texts]
-            if len(texts[0]) < SHORTEST_CUT:
-                raise
-            return self.embed([texts[0][: len(texts[0]) // 2]])
+            if len(texts) <= self._largest_batch:
+                return self._ask_with_retries(texts)
+        except (ContextFullError, RefusedError):
+            if len(texts) == 1:
+                if len(texts[0]) < SHORTEST_CUT:
+                    raise
+                self._cuts += 1
+                return self.embed([texts[0][: len(texts[0]) // 2]])
+        cuts, half = self._cuts, len(texts) // 2
+        rows = self.embed(texts[:half]) + self.embed(texts[half:])
+        if self._cuts == cuts:  # No text was at fault, so their number was.
+            self._largest_batch = min(self._largest_batch, len(texts) - 1)
+        return rows
 
     def close(self) -> None:
         self._connection.close()
 
+    def _ask_with_retries(self, texts: Sequence[str]) -> list[list[float]]:
+        # The SDK's own retries would also repeat the 500 with which llama.cpp refuses a long text.
+        for seconds in RETRY_SECONDS:
+            try:
+                return self._ask(texts)
+            except TransientError as error:
+                time.sleep(error.wait or seconds)
+        return self._ask(texts)
+
     def _ask(self, texts: Sequence[str]) -> list[list[float]]:
         service, endpoint = self._service, self._connection.endpoint(self._service.model)
-        # Nothing is streamed and no one is told of a wait, so the SDK's own retries will do.
-        client = self._connection.client().copy(max_retries=2)
         with endpoint.translating_errors():
-            response = client.embeddings.with_raw_response.create(
+            response = self._connection.client().embeddings.with_raw_response.create(
                 model=service.model,
                 input=list(texts),
                 encoding_format="float",

@@ -20,8 +20,9 @@ MAX_WAIT_SECONDS = 60
 _BASE_URL = f"the base URL ({URL_VARIABLE} or 'base_url'); most end in /v1."
 
 _CONTEXT_FULL = re.compile(
-    r"context.(length|size|window|limit)|(prompt|input) is too long|too many (input )?tokens"
-    r"|input token count|maximum prompt length|reduce the length|token limit|range of input length",
+    r"context.(length|size|window|limit)|(prompt|input)( \(.*\))? is too (long|large|big)"
+    r"|too many (input )?tokens|input token count|maximum (prompt|input) length|reduce the length"
+    r"|token limit|range of input length",
     re.I,
 )
 _NO_CREDIT = re.compile(r"insufficient.(quota|balance|credit|funds)|credit balance|arrearage", re.I)
@@ -111,7 +112,8 @@ class Endpoint:
             return ModelError(f"{self.host} {problem}. Set {where} to a valid API key.")
         if status == 413 or (status != 429 and _CONTEXT_FULL.search(complaint)):
             return ContextFullError(
-                f"The request is too long for {self.model}. Send less text, or start a new chat."
+                f"The request is too long for {self.model}{quote}. "
+                "Send less text, or start a new chat."
             )
         if _NO_MODEL.search(complaint):
             return ModelError(

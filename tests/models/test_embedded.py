@@ -1,6 +1,8 @@
 """Fetching, converting and serving, for real, with a tiny model from a stand-in hub."""
 
 import json
+import os
+import platform
 import signal
 import subprocess
 import sys
@@ -66,8 +68,10 @@ def test_the_bilingual_model_is_preferred(hub):
     assert not any("SmolLM2" in path for path in hub.paths)
 
 
-def test_a_small_machine_gets_the_smallest_model(hub, memory):
-    memory.write_text("4000000000\n")
+@pytest.mark.parametrize("limit", ["memory.max", "memory/memory.limit_in_bytes"])
+def test_a_small_machine_gets_the_smallest_model(hub, tmp_path, limit):
+    (tmp_path / "memory").mkdir()
+    (tmp_path / limit).write_text("4000000000\n")
     assert fetch()[0] is weights.SMALLEST
 
 
@@ -183,6 +187,30 @@ def test_without_the_extra_both_ways_forward_are_named(monkeypatch):
 def test_a_missing_system_library_is_a_clear_error(gguf_file, monkeypatch):
     monkeypatch.setitem(sys.modules, "xllamacpp", None)
     with pytest.raises(ModelError, match="libgomp1"):
+        llama.LlamaServer(gguf_file, 256)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs Linux")
+def test_only_the_allowed_cores_are_used(gguf_file, monkeypatch):
+    import xllamacpp
+
+    def start(params, usual=xllamacpp.Server):
+        threads.extend([params.cpuparams.n_threads, params.cpuparams_batch.n_threads])
+        return usual(params)
+
+    threads = []
+    monkeypatch.setattr(xllamacpp, "Server", start)
+    monkeypatch.setattr("psutil.cpu_count", lambda logical=True: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0})
+    llama.LlamaServer(gguf_file, 256).stop()
+    assert threads == [1, 1]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs the x86 build of llama.cpp")
+@pytest.mark.parametrize("missing", ["AVX2", "X86_V3"])  # as NumPy has called it
+def test_a_processor_without_avx2_is_a_clear_error(gguf_file, monkeypatch, missing):
+    monkeypatch.setattr(np, "show_config", lambda _: {"SIMD Extensions": {"not found": [missing]}})
+    with pytest.raises(ModelError, match=r"no AVX2.*OPENAI_API_KEY"):
         llama.LlamaServer(gguf_file, 256)
 
 

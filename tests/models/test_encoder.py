@@ -3,14 +3,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import gguf
 import numpy as np
 import pytest
 
-from agents.models.local import weights
+from agents.models.local import convert, weights
 from agents.models.registry import Models, Service
 from common import FrontdeskError, InputError
 from frontdesk import Frontdesk
-from tests.models.hub import tiny_encoder
+from tests.models.hub import tiny_encoder, tiny_model
 from tests.server import error, plain
 
 
@@ -93,13 +94,54 @@ def test_long_work_shows_progress_and_an_interruption_loses_little(make):
     assert 50 < sum(make().cached(texts)) < 200
 
 
-def test_a_text_too_long_for_the_service_is_cut(make, server):
-    def limited(body):
-        too_long = max(map(len, body["input"])) > 300
-        return error(400, "maximum context length exceeded") if too_long else embeddings(body)
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, "maximum context length exceeded"),
+        error(400, "Invalid 'input[0]': maximum input length is 8192 tokens."),
+        error(500, "input is too large to process. increase the physical batch size"),
+        error(500, "input (900 tokens) is too large to process"),
+        error(422, "文本过长"),
+    ],
+)
+def test_a_text_too_long_for_the_service_is_cut(make, server, refusal):
+    server.default = lambda body: refusal if len(body["input"][0]) > 300 else embeddings(body)
+    encoder = make()
+    assert encoder(["x" * 1000, "", "\ud83d"]).shape == (3, 2)
+    assert [len(request["input"][0]) for request in server.requests] == [1000, 1000, 500, 250, 1]
+    encoder(list("abcdef"))
+    assert server.requests[-1]["input"] == list("abcdef")
 
-    server.default = limited
-    assert make()(["x" * 1000, "", "\ud83d"]).shape == (3, 2)
+
+@pytest.mark.parametrize("status", [400, 413])
+def test_a_service_that_takes_ten_texts_gets_smaller_batches_from_then_on(make, server, status):
+    refusal = error(status, "batch size is invalid, it should not be larger than 10.")
+    server.default = lambda body: refusal if len(body["input"]) > 10 else embeddings(body)
+    found = make()(["x" * length for length in range(1, 97)])
+    assert np.allclose(4 * found[:, 0] / found[:, 1], range(1, 97))
+    assert [len(request["input"]) for request in server.requests] == [32, 16, *[8] * 12]
+
+
+@pytest.mark.parametrize("status", [400, 413])
+def test_a_refusal_that_halving_does_not_cure_gives_the_services_reason(make, server, status):
+    server.default = error(status, "This plan has no embeddings")
+    with pytest.raises(FrontdeskError, match="This plan has no embeddings"):
+        make()([f"{n:400}." + "x" * 300 for n in range(32)])
+    assert len(server.requests) == 8
+
+
+def test_one_refused_query_does_not_stop_the_next(make, server):
+    server.queue(error(400, "Input data may contain inappropriate content."))
+    encoder = make()
+    with pytest.raises(FrontdeskError, match="inappropriate"):
+        encoder(["a"])
+    assert encoder(["b"]).shape == (1, 2)
+
+
+def test_a_passing_failure_is_tried_again(make, server, monkeypatch):
+    monkeypatch.setattr("agents.models.embeddings.RETRY_SECONDS", (0, 0))
+    server.queue(error(503), error(429))
+    assert make()(["a", "b"]).shape == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -177,3 +219,19 @@ def test_the_embedded_encoder_is_fetched_once_and_loaded_only_for_new_texts(hub,
     weights.ENCODER.find().write_bytes(b"gone")
     assert np.array_equal(Models({}, None).encoder("embedded", tmp_path)(texts), together)
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("window", [256, 512, 2048])
+def test_an_encoder_that_pools_the_last_token_takes_a_text_as_long_as_its_window(
+    tmp_path, monkeypatch, window
+):
+    def describe(writer, config, usual=convert._describe_shape):
+        usual(writer, config | {"max_position_embeddings": 512})
+        writer.add_pooling_type(gguf.PoolingType.LAST)
+
+    monkeypatch.setattr(convert, "_describe_shape", describe)
+    for name, data in tiny_model().items():
+        (tmp_path / name).write_bytes(data)
+    convert.convert(tmp_path, file := tmp_path / "last.gguf", lambda *_: None)
+    with closing(Models({"vec": Service(file=file, context_tokens=window)}, None)) as models:
+        assert models.encoder("vec", tmp_path)(["x" * window, "y" * 5000, "z"]).shape == (3, 64)

@@ -1,6 +1,8 @@
 """Runs llama.cpp's OpenAI-compatible server in this process, on loopback, behind a random key."""
 
 import os
+import subprocess
+import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
@@ -73,6 +75,9 @@ class LlamaServer:
         return response.raise_for_status().json()
 
     def _start(self, path: Path, window: int, encodes: bool) -> None:
+        import joblib
+        import psutil
+
         xllamacpp = _bindings()
         params = xllamacpp.CommonParams()
         params.model.path = str(path)
@@ -84,6 +89,9 @@ class LlamaServer:
         params.use_jinja = True
         params.warmup = False
         params.n_ctx = window
+        # llama.cpp counts the host's cores, whatever a container or `taskset` allows.
+        if (allowed := joblib.cpu_count()) < (psutil.cpu_count(logical=False) or allowed + 1):
+            params.cpuparams.n_threads = params.cpuparams_batch.n_threads = allowed
         if encodes:
             params.embedding = True
             params.n_batch = params.n_ubatch = window
@@ -103,7 +111,20 @@ class LlamaServer:
                 "model that llama.cpp knows. Delete it and download it again, or use another."
             ) from error
         self._address = self._held[0].listening_address
-        self.ask("slots")  # Answered only once the server takes requests.
+        # Answered only once the server takes requests. The model may allow less than was asked.
+        self.window: int = self.ask("slots")[0]["n_ctx"]
+
+
+def _needs_missing_avx2() -> bool:
+    """Whether llama.cpp was built for AVX2, as its x86 wheels are, and this processor lacks it."""
+    import numpy as np
+
+    missing = np.show_config("dicts").get("SIMD Extensions", {}).get("not found", ())
+    if {"AVX2", "X86_V3"}.isdisjoint(missing):
+        return False
+    # Asked in another process, since the question alone can crash it.
+    script = "import sys, xllamacpp; sys.exit('AVX2 = 1' in xllamacpp.get_system_info())"
+    return subprocess.run([sys.executable, "-Pc", script], capture_output=True).returncode != 0
 
 
 def _bindings() -> Any:
@@ -116,6 +137,11 @@ def _bindings() -> Any:
             f"Cannot load llama.cpp: {error}. Install that library (on Debian, libgomp.so.1 is in "
             "libgomp1), or set OPENAI_API_KEY for a hosted model."
         ) from error
+    if _needs_missing_avx2():
+        raise ModelError(
+            "This processor has no AVX2, which the ready-made llama.cpp needs. Build xllamacpp "
+            "from its source, or set OPENAI_API_KEY for a hosted model."
+        )
     return xllamacpp
 
 

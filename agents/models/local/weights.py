@@ -112,8 +112,10 @@ def _memory() -> int:
     import psutil
 
     total = psutil.virtual_memory().total
-    with suppress(OSError, ValueError):  # It holds "max" where there is no limit.
-        return min(total, int(_CONTAINER_MEMORY.read_text()))
+    cgroup_v1 = _CONTAINER_MEMORY.parent / "memory/memory.limit_in_bytes"
+    for limit in _CONTAINER_MEMORY, cgroup_v1:
+        with suppress(OSError, ValueError):  # It holds "max" where there is no limit.
+            total = min(total, int(limit.read_text()))
     return total
 
 
