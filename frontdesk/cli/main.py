@@ -131,4 +131,5 @@ def main() -> None:
     for ending in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(ending) is not signal.SIG_IGN:  # as it is under nohup
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    frontdesk(prog_name="frontdesk")
+    # On Windows click would expand $MY_API_KEY, %PATH% and * inside a question.
+    frontdesk(prog_name="frontdesk", windows_expand_args=False)

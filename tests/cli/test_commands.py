@@ -37,6 +37,20 @@ def test_a_turn_as_json(hosted):
     assert turn["usage"] == {"input_tokens": 0, "output_tokens": 0} and hosted.requests == []
 
 
+def test_on_windows_a_question_is_sent_as_typed(hosted, tmp_path, monkeypatch):
+    script = """
+import os, types, click.core
+from frontdesk.cli.main import main
+click.core.os = types.SimpleNamespace(**{**vars(os), "name": "nt"})
+main()
+"""
+    monkeypatch.setenv("MY_API_KEY", "sk-secret")
+    hosted.queue("Hi")
+    words = ["Explain", "$MY_API_KEY", "%PATH%", "*", "~"]
+    subprocess.run([sys.executable, "-c", script, "ask", *words], cwd=tmp_path, check=True)
+    assert hosted.requests[0]["messages"][-1]["content"] == " ".join(words)
+
+
 def test_the_answer_goes_to_stdout_and_the_rest_to_stderr(hosted):
     hosted.queue("**Hello** [/tmp/x] \x1b]0;title\x07\x9b2J")
     done = run("ask", "你好")
