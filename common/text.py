@@ -35,7 +35,6 @@ _RADICALS = str.maketrans(
     "兀尢巳旡日月歹民王疋竹糸羊肉臼虎西西见角角贝足车长长长门雨青韦页风飞食首马骨鬼鱼鸟卤麦黄黾齐齐齿齿龙龙龟龟",
 )
 _SHARED = re.compile("[後於麽徵夥]")  # traditional, though GB 2312 has them among the simplified
-_SNOWBALL = Stemmer("english", 0)  # with no cache of its own, threads may share it
 
 BREAKS = frozenset(",;!?。、\n.:")
 
@@ -95,7 +94,7 @@ def stem(word: str) -> str:
     """The word's Snowball stem, which related words share. It is compared, never shown."""
     if len(word := _bare(word)) <= 3:
         return word
-    found: str = _SNOWBALL.stemWord(word)
+    found: str = Stemmer("english", 0).stemWord(word)  # a new one, as threads may not share one
     # Snowball takes `alias` for a plural, so `aliases` must lose that letter too.
     return found[:-1] if found.endswith("as") and not found.endswith("eas") else found
 

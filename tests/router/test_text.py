@@ -1,8 +1,11 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.text import BREAKS, fold, phrase, tokens
+from common.text import BREAKS, Stemmer, fold, phrase, stem, tokens
 
 
 @pytest.mark.parametrize(
@@ -95,3 +98,20 @@ def test_case_and_width_change_nothing(text):
 @given(st.text(), st.text())
 def test_clauses_are_analysed_apart(first, second):
     assert sorted(tokens(f"{first}, {second}")) == sorted(tokens(first) + tokens(second))
+
+
+def test_a_stemmer_is_used_only_by_the_thread_that_made_it(monkeypatch):
+    uses = []
+
+    class Watched:
+        def __init__(self, *arguments):
+            self.stemmer, self.maker = Stemmer(*arguments), threading.get_ident()
+
+        def stemWord(self, word):
+            uses.append(self.maker == threading.get_ident())
+            return self.stemmer.stemWord(word)
+
+    monkeypatch.setattr("common.text.Stemmer", Watched)
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(stem.__wrapped__, ["running"] * 20)) == {"run"}
+    assert uses == [True] * 20
