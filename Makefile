@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+LOWEST := .venv-lowest/bin
+UV_INSTALL := $(LOWEST)/uv pip install --quiet --compile-bytecode --python $(LOWEST)/python
 
 # As pip does for an installed copy. Where Python may not write bytecode, every start would compile.
 COMPILE := $(BIN)/python -m compileall -q agents common frontdesk router specialists tools workflows
 
-.PHONY: run test lint pytest test-live test-installs docs constraints
+.PHONY: run test lint pytest test-live test-installs test-lowest docs constraints
 
 run: .venv/has-local
 	@$(BIN)/frontdesk
@@ -31,6 +33,15 @@ test-live: .venv/has-everything
 # Installs Frontdesk, and a third party's MCP server, into new environments.
 test-installs: .venv/has-everything
 	$(BIN)/pytest -q -m installs
+
+# Runs the tests on the lowest version of each dependency that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	$(LOWEST)/python -m pip install --quiet uv
+	$(UV_INSTALL) --resolution lowest-direct --editable '.[local,documents,serve,mcp]'
+	$(LOWEST)/uv pip freeze --python $(LOWEST)/python --exclude-editable > .venv-lowest/lowest.txt
+	$(UV_INSTALL) --constraint .venv-lowest/lowest.txt --editable '.[dev]'
+	$(LOWEST)/pytest -q -n 4 --dist worksteal
 
 docs: .venv/has-everything
 	$(BIN)/python docs/generate.py
