@@ -3,25 +3,29 @@
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from agents import prompts
 from agents.attachments import attachments_for
 from agents.chats import Transcript, history_of
 from agents.dispatch.dispatcher import Dispatcher
-from agents.events import Done, Event, HandedBack, R, Relay, Routed, Sourced
-from agents.models.base import Message, Notice, Text, Usage
+from agents.dispatch.intents import asks_for_a_person
+from agents.dispatch.referral import MAX_REFERRALS, refer_tool
+from agents.events import Done, Event, R, Referral, Relay, Routed, Sourced, ToolStarted
+from agents.models.base import Message, Model, Notice, Text, Usage, is_embedded
 from agents.recall import whole_chat
 from agents.specialist import Responder
 from agents.turns import Answer, Part, Query, Request, Step, Turn
 from common.database import StoreError
 from common.errors import InputError
 from router.routes import GENERAL
+from tools import Tool
 from tools.calling import ToolCall
 from tools.knowledge import Citation
 
 MAX_QUERY_CHARS = 200_000
+_NOT_REFERRED = ("forced", "picked", "recall")  # the user chose, or the whole chat is in view
 SEARCHED_EXCHANGES = 3  # how many earlier ones help to find passages for a follow-up
 
 
@@ -50,14 +54,15 @@ class Assistant:
         dispatcher: Dispatcher,
         responder: Callable[[str], Responder],
         chat: Transcript,
+        model_of: Callable[[str], Model],
         observers: Sequence[Observer] = (),
-        context_tokens: Callable[[str], int] = lambda specialist: 8_000,
     ) -> None:
         self.dispatcher = dispatcher
         self.chat = chat
         self._responder = responder
         self._observers = observers
-        self._context_tokens = context_tokens
+        self._model_of = model_of
+        self._referrals = 0  # in the present turn
         self._warnings: list[str] = []
 
     def turn(self, query: Query, replacing: Turn | None = None) -> Generator[Event, None, None]:
@@ -69,12 +74,13 @@ class Assistant:
         self._try_store(self.chat.refresh)
         past = [part for turn in self.chat.turns if turn is not replacing for part in turn.parts]
 
-        tally = _Tally()
+        tally, self._referrals = _Tally(), 0
         steps = yield from tally.watch(self.dispatcher.plan(query, past))
         parts = _already_done(steps, replacing)
         try:
             for step in steps[len(parts) :]:
-                parts.append((yield from self._part(step, query, past, parts, tally)))
+                own = self._share_of(query, step, steps)
+                parts.append((yield from self._part(step, own, past, parts, tally)))
                 tally = _Tally()
         finally:
             turn = Turn(query, tuple(parts))
@@ -88,15 +94,28 @@ class Assistant:
         self, step: Step, query: Query, past: list[Part], earlier: list[Part], tally: "_Tally"
     ) -> Generator[Event, None, Part]:
         """Get one step answered, and tell the observers whether or not that succeeds."""
-        answer = part = None
+        part, search = None, ""
+        tried = [step.specialist]
         try:
-            while answer is None:  # at most twice: a handed-back step may not be handed back
+            while True:
                 yield Routed(step)
-                shared = past[-step.hand_over :] if step.hand_over else earlier
-                request = self._request(step, query, past, self._visible(step, shared))
+                request = self._request(step, query, past, earlier)
+                request = replace(request, tools=self._refer_tool(step, tried))
+                if search and request.search is not None:
+                    request = replace(request, search=search)
                 answer = yield from tally.watch(self._ask(step, request, past + earlier))
-                if answer is None:
-                    step = self.dispatcher.reroute(step)
+                if isinstance(answer, Answer):
+                    break
+                referred, search = self.dispatcher.refer(step, answer), answer.search
+                if self.dispatcher.may_see(referred.specialist, step):
+                    step = referred
+                    tried.append(step.specialist)
+                    self._referrals += 1
+                else:  # what a private specialist was told goes to no other
+                    text = prompts.ask_elsewhere(step.query, referred.specialist)
+                    yield Text(text)
+                    answer = Answer.of(prompts.user_message(request), text)
+                    break
             part = Part(step, answer, tuple(tally.tool_calls), tally.citations, tally.usage)
             return part
         finally:
@@ -106,8 +125,8 @@ class Assistant:
 
     def _ask(
         self, step: Step, request: Request, past: list[Part]
-    ) -> Generator[Event, None, Answer | None]:
-        """The specialist's answer, or None if it hands the query back."""
+    ) -> Generator[Event, None, Answer | Referral]:
+        """The specialist's answer, or its referral, which leaves no trace in its history."""
         if step.question:
             yield Text(step.question)
             return Answer.of(step.query, step.question)
@@ -115,34 +134,52 @@ class Assistant:
         responder.resume(self._history(step, past))
         with closing(responder.stream(request)) as events:
             for event in (relay := Relay(events)):
-                if not isinstance(event, HandedBack):
-                    yield event
-                elif request.may_hand_back:
-                    return None
+                match event:
+                    case (Referral() as referral) | ToolCall(value=Referral() as referral):
+                        return referral
+                    case ToolStarted("refer") if request.tools:
+                        pass  # the next `Routed` tells of it
+                    case _:
+                        yield event
         return relay.result
 
-    def _request(self, step: Step, query: Query, past: list[Part], shared: list[Part]) -> Request:
+    def _request(self, step: Step, query: Query, past: list[Part], earlier: list[Part]) -> Request:
         """The query with all that the specialist is given beyond its own history."""
+        shared = self._visible(step, past[-step.hand_over :] if step.hand_over else earlier)
         texts, images = attachments_for(step, query, shared, self._visible(step, past))
-        context = [*map(prompts.handed_over, shared), *map(prompts.attached, texts)]
-        routed_by_us = step.rule not in ("forced", "picked", "handed_back")
-        # Handed back, a private specialist's attachment would go to another.
-        confidential = bool(texts) and not self.dispatcher.may_see(GENERAL, step)
         own = [(p.step.query, p.answer.text) for p in past if p.step.specialist == step.specialist]
         return Request(
             step.query,
-            "\n\n".join(context),
+            "\n\n".join([*map(prompts.handed_over, shared), *map(prompts.attached, texts)]),
             follows=past[-1 - step.hand_over].step.query if step.rule == "follow_up" else "",
-            may_hand_back=routed_by_us and step.specialist != GENERAL and not confidential,
+            chosen=step.rule in ("forced", "picked", "handed_back"),
             earlier=tuple(own[-SEARCHED_EXCHANGES:]),
             images=images,
+            search=None if step.rule == "recall" or asks_for_a_person(step.query) else "",
         )
+
+    def _refer_tool(self, step: Step, tried: Sequence[str]) -> tuple[Tool, ...]:
+        """The tool for passing the query on, if this step's specialist may do that."""
+        allowed = self.dispatcher.policy.refer
+        if allowed is None:
+            allowed = not is_embedded(self._model_of(step.specialist))
+        if not allowed or self._referrals >= MAX_REFERRALS or step.rule in _NOT_REFERRED:
+            return ()
+        colleagues = self.dispatcher.colleagues(step, tried)
+        return (refer_tool(colleagues, tried),) if colleagues else ()
 
     def _history(self, step: Step, past: list[Part]) -> list[Message]:
         if step.rule != "recall":
             return history_of(step.specialist, past)
-        room = self._context_tokens(step.specialist) * 2 // 3  # the rest is for prompt and tools
+        room = self._model_of(step.specialist).context_tokens * 2 // 3  # the rest is for the prompt
         return whole_chat(step.query, self._visible(step, past), room)
+
+    def _share_of(self, query: Query, step: Step, steps: Sequence[Step]) -> Query:
+        """If a split query has a private part, only that part gets the attachments."""
+        private = [each for each in steps if not self.dispatcher.may_see(GENERAL, each)]
+        if private and private[0].specialist != step.specialist:
+            return replace(query, attachment="", images=())
+        return query
 
     def _visible(self, step: Step, parts: list[Part]) -> list[Part]:
         """The parts that this step's specialist may see: none of a private specialist's."""

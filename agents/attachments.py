@@ -35,7 +35,7 @@ def _asked_about(step: Step, visible: Sequence[Part]) -> list[Part]:
         return [last]
     if last is None or any(_texts(part) == _texts(last) for part in own):
         return []
-    unrouted = step.rule in ("fallback", "handed_back")
+    unrouted = step.rule in ("fallback", "referred", "handed_back")
     if _MENTION.search(step.query) or (unrouted and _shares_a_word(_texts(last), step.query)):
         return [last]
     return []

@@ -36,8 +36,11 @@ class Sourced:
 
 
 @dataclass(frozen=True)
-class HandedBack:
-    """The specialist says that the query is outside its field."""
+class Referral:
+    """The specialist passes the query on. If it names nobody, the router chooses again."""
+
+    specialist: str = ""
+    search: str = ""  # words to look for in that specialist's documents
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Done:
     turn: Turn
 
 
-Event = Routed | Text | ToolStarted | ToolCall | Sourced | Notice | Usage | HandedBack | Done
+Event = Routed | Text | ToolStarted | ToolCall | Sourced | Notice | Usage | Referral | Done
 
 
 def is_repeat(event: Event, shown: set[str]) -> bool:

@@ -1,26 +1,25 @@
 """A specialist: a prompt, some tools, a model and a history of its own."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from agents import prompts
 from agents.context import Window
-from agents.events import Event, HandedBack, Relay, Sourced, ToolStarted, is_repeat
-from agents.models.base import Message, Model, Notice, Reply, Text, Usage
+from agents.events import Event, Relay, Sourced, ToolStarted, is_repeat
+from agents.grounding import Grounding, Passages
+from agents.models.base import Message, Model, Notice, Reply, Text
 from agents.models.service import from_client
 from agents.turns import Answer, Request
 from common.errors import FrontdeskError, InputError
 from tools import Tool, tool
 from tools.calling import Approve, ToolCall, call_tool
-from tools.knowledge import Citation, Found, Knowledge
+from tools.knowledge import Citation, Knowledge
 
 if TYPE_CHECKING:
     from agents.models import OpenAI
 
 MAX_TOOL_ROUNDS = 5
-SIGNAL = "NOT_MY_FIELD"
-OFFER = f"Only if a request is clearly outside your field, reply {SIGNAL} and nothing else."
 
 OpenTools = Callable[[], Sequence[Tool]]
 """Returns some tools, starting their server if need be."""
@@ -54,7 +53,7 @@ class Exchange:
 
     request: Request
     messages: list[Message]
-    found: Found = field(default_factory=Found)
+    passages: Passages
     tool_calls: list[ToolCall] = field(default_factory=list)
     cut: str = ""  # why the last reply ended early
 
@@ -89,6 +88,7 @@ class SpecialistAgent:
         self.approve = approve
         self.temperature = self.TEMPERATURE
         self.knowledge: Knowledge | None = None
+        self.grounding = Grounding()
         self.toolboxes: list[OpenTools] = []  # opened on first need
         self.remembered: Callable[[], Sequence[str]] = list  # what the user wants remembered
         self.messages: list[Message] = [self._system_message()]
@@ -102,22 +102,27 @@ class SpecialistAgent:
         """Yield the answer as it is written. If it is abandoned, the history stays as it was."""
         request = Request(query) if isinstance(query, str) else query
         self.messages[0] = self._system_message()
-        exchange = Exchange(request, [{"role": "user", "content": prompts.user_message(request)}])
+        passages = Passages(self.knowledge, self.grounding, self.model)
+        question: Message = {"role": "user", "content": prompts.user_message(request)}
         if request.images:
-            exchange.messages[0]["images"] = list(request.images)
-        if self.knowledge:
-            exchange.found = yield from look_up(self.knowledge, request, self._said)
-        text = yield from self._checked(exchange)
-        if exchange.found.citations:
-            yield Sourced(exchange.found.citations)
-        elif self.knowledge:  # a model may forget to say this, so it is not left to the model
-            text = yield from append_remark(text, prompts.not_from_documents(request.text))
-        self.messages += exchange.messages
-        return Answer(text, tuple(exchange.messages), exchange.cut)
+            question["images"] = list(request.images)
+        exchange = Exchange(request, [question], passages)
+        yield from (each for each in passages.look_up(request) if not is_repeat(each, self._said))
+        if self.grounding.documents_only and passages.unanswered:
+            text = yield from say(prompts.not_found(request.text), exchange)
+        else:
+            text = yield from self._checked(exchange)
+        if passages.citations:
+            yield Sourced(passages.citations)
+        elif remark := passages.remark(text, exchange.tool_calls):
+            text = yield from append_remark(text, remark)
+        messages = passages.for_history(exchange.messages)
+        self.messages += messages
+        return Answer(text, tuple(messages), exchange.cut, passages.unanswered)
 
     def work(self, exchange: Exchange) -> Generator[Event, None, str]:
         """The tool loop: ask the model, run the tools it calls, and ask again."""
-        tools = yield from open_tools(self.TOOLS, self.toolboxes)
+        tools = yield from open_tools(self.TOOLS, self.toolboxes, exchange)
         for rounds_left in range(MAX_TOOL_ROUNDS, -1, -1):
             reply = yield from self._ask_model(exchange, tools if rounds_left else ())
             calls = reply.message.get("tool_calls")
@@ -167,27 +172,31 @@ class SpecialistAgent:
             withheld = self.CHECK_FIRST and isinstance(event, Text)
             if not (withheld or is_repeat(event, self._said)):
                 yield event
-        calls, citations = tuple(exchange.tool_calls), exchange.found.citations
+        calls, citations = tuple(exchange.tool_calls), exchange.passages.citations
         attempt = Attempt(exchange.request.text, relay.result, calls, citations)
         return attempt.text, self.check_answer(attempt)
 
     def _ask_model(
         self, exchange: Exchange, tools: Sequence[Tool]
     ) -> Generator[Event, None, Reply]:
-        """One request. The passages and the hand-back instruction are not kept in the history."""
-        system, question, *rest = self.messages[0], *exchange.messages
-        if exchange.request.may_hand_back:
-            system = {**system, "content": f"{system['content']}\n{OFFER}"}
-        if exchange.found.citations:
-            content = prompts.with_passages(question["content"], exchange.found.context)
-            question = {**question, "content": content}
+        """One request. The passages go with it, but are not kept in the history."""
+        system, *history = self.messages
+        question, *rest = exchange.messages
+        question = {**question, "content": exchange.passages.in_message(question["content"])}
         current = [system, question, *rest]
-        history = self.messages[1:]
-        return watch(self._window.ask(self.model, history, current, tools, self.temperature))
+        reply = self._window.ask(self.model, history, current, tools, self.temperature)
+        return exchange.passages.read(reply)
 
     def _system_message(self) -> Message:
         prompt = prompts.system_prompt(self.SYSTEM, self.instructions, self.remembered())
         return {"role": "system", "content": prompt}
+
+
+def say(text: str, exchange: Exchange) -> Generator[Event, None, str]:
+    """Answer with this text, without asking the model."""
+    yield Text(text)
+    exchange.messages.append({"role": "assistant", "content": text})
+    return text
 
 
 def append_remark(text: str, remark: str) -> Generator[Event, None, str]:
@@ -197,22 +206,8 @@ def append_remark(text: str, remark: str) -> Generator[Event, None, str]:
     return text.rstrip() + addition
 
 
-def look_up(
-    knowledge: Knowledge, request: Request, said: set[str]
-) -> Generator[Notice, None, Found]:
-    """The passages for a query. We search before asking, as a small model would not think to."""
-    try:
-        found = knowledge.search(request.text, history=request.earlier)
-    except FrontdeskError as error:
-        yield Notice(f"{error} Going on without the documents.")
-        return Found()
-    yield from (Notice(text) for text in found.warnings if text not in said)
-    said.update(found.warnings)
-    return found
-
-
 def open_tools(
-    own: Sequence[Tool], toolboxes: Sequence[OpenTools]
+    own: Sequence[Tool], toolboxes: Sequence[OpenTools], exchange: Exchange
 ) -> Generator[Notice, None, list[Tool]]:
     """All of a specialist's tools. A toolbox that fails costs a warning, not the turn."""
     tools = {tool.name: tool for tool in own}
@@ -223,33 +218,9 @@ def open_tools(
                     yield Notice(f"Two tools are named '{extra.name}'. Using the first.")
         except FrontdeskError as error:
             yield Notice(f"{error} Going on without its tools.")
+    for extra in *exchange.passages.tools(), *exchange.request.tools:
+        tools.setdefault(extra.name, extra)
     return list(tools.values())
-
-
-def watch(stream: Generator[Event, None, Reply]) -> Generator[Event, None, Reply]:
-    """Pass a model's stream on, with the signal turned from text into a `HandedBack`."""
-    held = ""
-    for event in (relay := Relay(stream)):
-        if held and isinstance(event, Usage):  # the reply has ended
-            yield Text(held)
-            held = ""
-        if not isinstance(event, Text):
-            yield event
-            continue
-        held += event.text
-        if SIGNAL in held:
-            yield HandedBack()
-            held = held.replace(SIGNAL, "")
-        # What may turn out to be the start of the signal waits for the next piece.
-        safe = next(i for i in range(len(held) + 1) if SIGNAL.startswith(held[i : i + len(SIGNAL)]))
-        # So do the brackets or quotes that a model may put before it.
-        if held[:safe].strip(" \n[(*`\"'"):
-            yield Text(held[:safe])
-            held = held[safe:]
-    reply = relay.result
-    if SIGNAL in reply.text:
-        return replace(reply, message={**reply.message, "content": reply.text.replace(SIGNAL, "")})
-    return reply
 
 
 class Responder(Protocol):

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from agents.models.base import Message, Usage
 from router.decision import Decision
+from tools import Tool
 from tools.calling import ToolCall
 from tools.knowledge import Citation
 
@@ -17,6 +18,8 @@ Rule = Literal[
     "picked",
     "assumed",
     "understood",
+    "contact",
+    "referred",
     "handed_back",
     "whitelist",
     "fallback",
@@ -43,8 +46,9 @@ class Step:
     reason: str
     decision: Decision
     hand_over: int = 0  # how many of the chat's last exchanges the specialist is also given
-    question: str = ""  # asked of the user in place of an answer
+    question: str = ""  # said to the user in place of a model's answer
     weighed: str = ""  # for `/why`: the follow-up classifier's score and features
+    referred_by: str = ""  # the specialist that passed the query on
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,11 @@ class Request:
     text: str
     context: str = ""  # an attachment, or what another specialist said
     follows: str = ""  # the earlier query that this one continues
-    may_hand_back: bool = False
+    chosen: bool = True  # by the user, and not by the rules
     earlier: tuple[tuple[str, str], ...] = ()  # its own last queries and answers, for searching
     images: tuple[str, ...] = ()
+    search: str | None = ""  # more words to search the documents for; None for no search
+    tools: tuple[Tool, ...] = ()  # for this request alone
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,11 @@ class Turn:
         return [citation for part in self.parts for citation in part.citations]
 
     @property
+    def unanswered(self) -> bool:
+        """Whether the documents did not answer it, or one of its parts."""
+        return any(part.answer.unanswered for part in self.parts)
+
+    @property
     def usage(self) -> Usage:
         return sum((part.usage for part in self.parts), Usage())
 
@@ -128,6 +139,7 @@ class Turn:
                 for part in self.parts
                 for call in part.tool_calls
             ],
-            "citations": [{"source": c.source, "text": c.text} for c in self.citations],
+            "citations": [citation.to_dict() for citation in self.citations],
+            "unanswered": self.unanswered,
             "usage": self.usage.tokens(),
         }

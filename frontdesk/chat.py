@@ -118,8 +118,8 @@ class Chat:
                 replace(self._dispatcher(), pick=self.pick),
                 self._responder,
                 self.transcript,
+                self._factory.model_of,
                 self._observers,
-                lambda name: self._factory.model_of(name).context_tokens,
             )
             with closing(assistant.turn(query, replacing)) as events:
                 yield from (event for event in events if not is_repeat(event, self._notices_shown))
@@ -130,6 +130,7 @@ class Chat:
             return self._workflows.responder(name, self._may_run, self.workflow_ui)
         if name not in self._responders:
             agent = self._factory.create(name, self._may_run, self.instructions)
+            self._factory.share_documents(name, agent, self._factory.classes)
             if self.temperature is not None:
                 agent.temperature = self.temperature
             if self.max_tokens:

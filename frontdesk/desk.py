@@ -212,8 +212,17 @@ class Frontdesk:
         if wanted := settings.understanding:
             model, store = self.models.get(wanted.model), self.home / "understood.db"
             interpreter = Interpreter(model, self.routing.table, store, wanted.min_confidence)
-        names, private = list(self.roster), settings.private
-        return Dispatcher(self.router, names, settings.dispatch, None, interpreter, private)
+        own = {name: settings.of(name) for name in self.roster}
+        return Dispatcher(
+            self.router,
+            list(self.roster),
+            settings.dispatch,
+            interpreter=interpreter,
+            private=settings.private,
+            workflows=self.roster.keys() - self.factory.classes,
+            with_documents=[name for name in own if own[name].knowledge],
+            contacts={name: own[name].contact for name in own if own[name].contact},
+        )
 
     def chat_on(self, transcript: "Transcript") -> "Chat":
         """A new chat that carries on from these turns."""

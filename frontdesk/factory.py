@@ -1,8 +1,9 @@
 """Builds specialists: loads their classes, and gives each its model, tools and documents."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -10,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from agents import SpecialistAgent
+from agents.grounding import NEAR, Folder, Grounding
 from agents.models.base import Model
 from common.callbacks import Warn
 from common.errors import FrontdeskError, InputError
@@ -18,6 +20,7 @@ from common.names import find_name, unknown
 from common.plugins import Plugins, describe_failure
 from frontdesk.catalog import Catalog
 from frontdesk.settings import Settings
+from router.routes import GENERAL
 from tools import BUILT_IN, Tool, tool
 from tools.calling import Approve
 from tools.files import file_tools
@@ -75,7 +78,17 @@ class Factory:
             agent.temperature = own.temperature
         if own.knowledge:
             agent.knowledge = self.knowledge(own.knowledge)
+        agent.grounding = Grounding(own.links, own.documents_only, own.contact)
         return agent
+
+    def share_documents(self, name: str, agent: SpecialistAgent, owners: Collection[str]) -> None:
+        """Let a specialist search the documents of these others too, unless they are private."""
+        mine, settings = self.settings.of(name).knowledge, map(self.settings.of, owners)
+        folders = {s.knowledge: s.links for s in settings if s.knowledge and not s.private}
+        others = [Folder(self.knowledge(f), links) for f, links in folders.items() if f != mine]
+        # Math and Code are seldom helped by a handbook, so only a strong match reaches them.
+        near = NEAR if mine or name == GENERAL else 1.0
+        agent.grounding = replace(agent.grounding, others=others, near=near)
 
     def model_of(self, specialist: str) -> Model:
         return self.model(self.settings.of(specialist).model)

@@ -1,6 +1,7 @@
 """The home folder, and what `config.yaml` may hold."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,11 @@ from tools.mcp_client import McpServer
 MAX_SETTINGS_BYTES = 1_000_000
 MEANING_VARIABLE = "FRONTDESK_MEANING"
 _OFF = ("off", "false", "no", "none", "0", "")
+
+
+def _check_links(address: str) -> None:
+    if not re.fullmatch(r"(https?|file)://[^\s<>]+", address, re.IGNORECASE):
+        raise InputError("'links' must be an address, such as https://wiki.example.com/hr/.")
 
 
 def _check_tool(name: str) -> None:
@@ -51,6 +57,9 @@ class SpecialistSettings(RouteFile):
     instructions: str = ""
     temperature: Annotated[float, between(0, 2)] | None = None
     knowledge: Path | None = None
+    documents_only: bool = False
+    contact: str = ""
+    links: Annotated[str, _check_links] = ""
     files: Path | None = None
     mcp: tuple[str, ...] = ()
 
@@ -133,6 +142,9 @@ def read_settings(document: Document) -> Settings:
         check_name("model", own.model, models, "specialists", name, "model")
         for server in own.mcp:
             check_name("MCP server", server, [*settings.mcp], "specialists", name, "mcp")
+        if own.documents_only and not own.knowledge:
+            where = document.where("specialists", name, "documents_only")
+            raise InputError(f"{where}: '{name}' has no documents. Give it a 'knowledge' folder.")
         if name.casefold() == GENERAL and not own.enabled:
             raise InputError(
                 f"{document.where('specialists', name, 'enabled')}: General answers what no "

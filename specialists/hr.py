@@ -12,4 +12,5 @@ class HRAgent(SpecialistAgent):
 
     def check_answer(self, attempt: Attempt) -> Objection | None:
         """With no documents at all, an answer could still be taken for the company's policy."""
-        return None if self.knowledge else Objection(not_from_documents(attempt.query))
+        has_source = self.knowledge or attempt.citations
+        return None if has_source else Objection(not_from_documents(attempt.query))

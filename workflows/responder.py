@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from agents.events import Event, HandedBack, Sourced
+from agents.events import Event, Referral, Sourced
 from agents.models.base import Message, Notice, Text
 from agents.turns import Answer, Request
 from common.errors import FrontdeskError, InputError
@@ -37,9 +37,9 @@ class WorkflowResponder:
 
     def stream(self, query: Request) -> Generator[Event, None, Answer]:
         workflow = self.load()
-        given, text = assignments(query.text, workflow.inputs, addressed=not query.may_hand_back)
-        if query.follows and query.may_hand_back and not given:
-            yield HandedBack()  # "make it shorter" must not run every step again
+        given, text = assignments(query.text, workflow.inputs, addressed=query.chosen)
+        if query.follows and not query.chosen and not given:
+            yield Referral()  # "make it shorter" must not run every step again
         if query.images:
             yield Notice("A workflow takes only text, so it does not see the image.")
         if text.casefold() == self.name.casefold():
@@ -86,7 +86,7 @@ def _input_from_text(
     """
     if not (input := text_input(inputs, given)):
         return None
-    if input.name != "query" and query.may_hand_back:
+    if input.name != "query" and not query.chosen:
         text = "".join(_COLON.split(text, maxsplit=1)[1:]).strip()
     if input.type == "string" or not text:
         text = f"{text}\n\n{query.context}".strip()
@@ -106,6 +106,6 @@ def _citations(run: Run) -> tuple[Citation, ...]:
     for step in run.steps.values():
         cited = step.outputs.get("citations")
         for row in cited if isinstance(cited, list) else ():
-            if isinstance(row, dict) and row.keys() == {"source", "text"}:
+            if isinstance(row, dict) and row.keys() >= {"source", "text"}:
                 found.append(Citation(str(row["source"]), str(row["text"])))
     return tuple(dict.fromkeys(found))

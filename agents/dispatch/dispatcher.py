@@ -4,24 +4,28 @@ import hashlib
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Generator, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from agents import prompts
 from agents.context import without_names
 from agents.dispatch import follow_up
 from agents.dispatch.intents import find_intents
+from agents.dispatch.referral import MAX_CHOICES
 from agents.dispatch.rules import AskPerson, Policy, Situation, decide, whitelist
 from agents.dispatch.understanding import Interpreter
-from agents.events import Event, Relay
+from agents.events import Event, Referral, Relay
 from agents.models.base import Notice
 from agents.turns import Answer, Part, Query, Request, Rule, Step, Turn
 from common.errors import FrontdeskError, InputError
 from common.names import find_name
 from router import Router
-from router.decision import Candidate, Decision
+from router.decision import LEARNED_TIERS, Candidate, Decision
+from router.engine import Evaluation
 from router.routes import GENERAL
 
+_GENERAL_FIELD = "Small talk, general knowledge, and whatever is in nobody else's field"
 MAX_CACHED_TURNS = 10_000  # about 5 MB
 
 _CachedStep = tuple[slice, str, Rule, tuple[tuple[str, float], ...]]  # ends with the scores
@@ -76,6 +80,9 @@ class Dispatcher:
     interpreter: Interpreter | None = None
     private: Collection[str] = ()
     splits: bool = True
+    workflows: Collection[str] = ()  # they have side effects, so no model may start one
+    with_documents: Collection[str] = ()
+    contacts: Mapping[str, str] = field(default_factory=dict)
 
     def plan(self, query: Query, past: Sequence[Part]) -> Generator[Event, None, list[Step]]:
         """Who answers what, in order. Every name in the result is a registered specialist."""
@@ -124,16 +131,33 @@ class Dispatcher:
     def may_see(self, specialist: str, step: Step) -> bool:
         return specialist == step.specialist or not find_name(step.specialist, self.private)
 
-    def reroute(self, step: Step) -> Step:
-        """Route a query once more, without the specialist that handed it back."""
-        decision = self.router.find(step.query, exclude=[step.specialist])
-        name = decision.hit.name if decision.hit else GENERAL
-        reason = f"{step.specialist} says this is outside its field"
-        return whitelist(Step(step.query, name, "handed_back", reason, decision), self.specialists)
+    def colleagues(self, step: Step, tried: Collection[str]) -> dict[str, str]:
+        """Those that the step's query may be referred to, with their descriptions."""
+        routes = {route.name: route.description for route in self.router.table.candidates}
+        nearest_first = dict.fromkeys([*(each.name for each in step.decision.ranked), *routes])
+        known = {find_name(name, self.specialists): routes.get(name, "") for name in nearest_first}
+        found = {n: about for n, about in known.items() if n and n not in self.workflows}
+        found = dict(islice(found.items(), MAX_CHOICES)) | {GENERAL: _GENERAL_FIELD}
+        return {name: about for name, about in found.items() if name not in tried}
+
+    def refer(self, step: Step, referral: Referral) -> Step:
+        """The step for a query that its specialist has passed on."""
+        name, decision, sender = referral.specialist, step.decision, step.specialist
+        if not name:
+            decision = self.router.find(step.query, exclude=[sender])
+            name = decision.hit.name if decision.hit else GENERAL
+        rule: Rule = "referred" if sender == GENERAL else "handed_back"
+        reason = f"{sender} passed it on" + f", to look for '{referral.search}'" * bool(
+            referral.search
+        )
+        allowed = [n for n in self.specialists if not (referral.specialist and n in self.workflows)]
+        return whitelist(
+            Step(step.query, name, rule, reason, decision, referred_by=sender), allowed
+        )
 
     def situation_of(self, query: Query, past: Sequence[Part]) -> Situation:
         text, forced = self._addressee(query)
-        decision, all_scores = self.router.evaluate(text)
+        decision, all_scores = self._evaluate(text)
         if decision.abstained and query.attachment:
             # File names are left out, or any .txt would go to Code.
             attached = self.router.find(without_names(query.attachment))
@@ -149,6 +173,7 @@ class Dispatcher:
             self.router.gates,
             self.policy,
             costs={route.name: route.cost for route in table.routes},
+            contacts=self.contacts,
             forced=forced,
             intents=find_intents(text, self.router.find) if self.splits else (),
             last=last,
@@ -159,6 +184,19 @@ class Dispatcher:
             can_interrupt=self.pick is not None,
             min_confidence=self.interpreter.min_confidence if self.interpreter else None,
         )
+
+    def _evaluate(self, text: str) -> Evaluation:
+        """Documents are full of dates and places, which must not draw "days until 1 March"."""
+        excluded: list[str] = []
+        while True:
+            found = self.router.evaluate(text, exclude=excluded)
+            leader = next(iter(found.decision.ranked), None)
+            by_likeness = leader and leader.tier in (*LEARNED_TIERS, "description")
+            if not (leader and by_likeness and find_name(leader.name, self.with_documents)):
+                return found
+            if not follow_up.is_calculation(text):
+                return found
+            excluded.append(leader.name)
 
     def _threads(self, query: Query, past: Sequence[Part]) -> list[follow_up.Thread]:
         """The threads that the query could be a follow-up to."""

@@ -160,7 +160,7 @@ def _ending(thread: Thread) -> str:
 def _certainty(thread: Thread) -> float:
     """From 0 to 1: how clearly the thread's last two queries belonged to its specialist."""
     steps = [part.step for part in thread.exchanges[-2:]]
-    if any(step.rule in ("forced", "picked") for step in steps):
+    if any(step.rule in ("forced", "picked", "referred", "handed_back") for step in steps):
         return 1
     ranked = [candidate for step in steps for candidate in step.decision.ranked]
     if thread.specialist == GENERAL:  # that is clear when every route scored low

@@ -1,4 +1,4 @@
-"""Finding two or three separate requests in one query."""
+"""What a query asks for, read from its form: several things at once, or a person."""
 
 import re
 from collections.abc import Callable
@@ -34,6 +34,18 @@ _REQUEST = re.compile(
 )
 _PASTED_CODE = re.compile(r"```|[{}]|^\s{2,}\S|\)\s*[:;]\s*$", re.MULTILINE)
 _DEPENDS_ON_STORY = re.compile(r"\b(?:he|she|they|his|her|their)\b|他|她", re.IGNORECASE)
+_WANTS_A_PERSON = re.compile(
+    r"\b(?:(?:talk|speak|chat)(?:ing)? (?:to|with)|(?:through|me) (?:to|with)|get me|reach|contact"
+    r"|(?:want|need)(?= an? (?:real|live|actual|human))) (?:an? |some )?"
+    r"(?:(?:real|live|actual|human) (?:person|people|human|agent|being)\b"
+    r"|(?:human|person|someone|somebody|agent|operator|representative)(?: please)?\W*$)"
+    r"|^(?:an? )?(?:real person|human|operator|live agent)(?:,? please)?\W*$"
+    r"|(?:转|找|要|接|联系).{0,3}(?:人工(?![智费成湖])|真人(?![秀版]))|^人工(?:客服|服务)?\W*$|[和跟]真人"
+)
+
+
+def asks_for_a_person(query: str) -> bool:
+    return len(query) <= MAX_CHARS // 3 and bool(_WANTS_A_PERSON.search(fold(query)))
 
 
 def find_intents(query: str, route: Callable[[str], Decision]) -> tuple[tuple[str, Decision], ...]:

@@ -4,13 +4,15 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
+from agents import prompts
 from agents.dispatch.follow_up import Features, Thread, explain, needs_last_turn, weigh
+from agents.dispatch.intents import asks_for_a_person
 from agents.dispatch.understanding import Understanding
 from agents.recall import asks_about_the_chat
 from agents.turns import Part, Rule, Step
 from common.names import find_name
 from common.schema import between
-from router.decision import Candidate, Decision
+from router.decision import LEARNED_TIERS, Candidate, Decision
 from router.routes import GENERAL, Gates
 
 ORDINARY_COST = 1.0
@@ -22,6 +24,7 @@ class Policy:
 
     interrupt_cost: Annotated[float, between(0)] = 0.9
     assume: Literal["general", "leader"] = "general"
+    refer: bool | None = None  # None: on, except for an embedded model
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Situation:
     gates: Gates = field(default_factory=Gates)
     policy: Policy = Policy()
     costs: Mapping[str, float] = field(default_factory=dict)
+    contacts: Mapping[str, str] = field(default_factory=dict)  # people to ask, by specialist
     forced: str | None = None
     intents: tuple[tuple[str, Decision], ...] = ()  # the clauses, if they go to different routes
     last: Part | None = None
@@ -74,6 +78,17 @@ def recall(s: Situation) -> Verdict | None:
     if possible and asks_about_the_chat(s.query, has_specialist=bool(s.decision.hit)):
         return [Step(s.query, GENERAL, "recall", "it asks about the conversation", s.decision)]
     return None
+
+
+def contact(s: Situation) -> Verdict | None:
+    if not (s.contacts and asks_for_a_person(s.query)):
+        return None
+    named = s.decision.hit and s.decision.hit.tier not in LEARNED_TIERS and s.decision.hit.name
+    name = s.forced or named or (s.last.step.specialist if s.last else GENERAL)
+    own = find_name(name, s.contacts)
+    listed = [f"{who} ({other})" for other, who in s.contacts.items()]
+    text = prompts.contact(s.query, s.contacts[own] if own else ", ".join(listed))
+    return [Step(s.query, name, "contact", "it asks for a person", s.decision, question=text)]
 
 
 def forced(s: Situation) -> Verdict | None:
@@ -163,6 +178,7 @@ def fallback(s: Situation) -> Verdict:
 
 RULES: tuple[Callable[[Situation], Verdict | None], ...] = (
     recall,
+    contact,
     forced,
     split,
     follow_up,

@@ -113,11 +113,16 @@ class Limited:
 
     def __init__(self, model: Model, max_tokens: int | None) -> None:
         self.name, self.identity = model.name, model.identity
-        self.context_tokens = model.context_tokens
+        self.context_tokens, self.is_embedded = model.context_tokens, is_embedded(model)
         self._model, self._max_tokens = model, max_tokens
 
     def stream(self, messages: Sequence[Message], **options: Any) -> Events:
         return self._model.stream(messages, **{**options, "max_tokens": self._max_tokens})
+
+
+def is_embedded(model: Model) -> bool:
+    """Whether it runs on this machine. Such a model is small and slow, so it is given less."""
+    return getattr(model, "is_embedded", False)
 
 
 def complete(model: Model, messages: Sequence[Message], **options: Any) -> Reply:

@@ -83,7 +83,7 @@ def _show_event(event: Event, responders: Mapping[str, object], answer: bool) ->
         case Notice(text):
             terminal.warn(text)
         case Sourced(citations) if answer:
-            sources = dict.fromkeys(citation.source for citation in citations)
+            sources = dict.fromkeys(f"{each.label}  {each.url}".strip() for each in citations)
             terminal.result("\nSources:\n" + "\n".join(f"  {source}" for source in sources))
     terminal.spinner(waiting_for)
 

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from agents.events import Done, Routed, ToolStarted
+from agents.grounding import without_citations
 from agents.models.base import Notice, Text
 from agents.prompts import not_from_documents
 from agents.turns import Turn
@@ -18,20 +19,26 @@ from tools.knowledge import Citation
 
 SILENT_SECONDS = 15.0  # a proxy gives up on a stream that says nothing for long
 
-_SOURCES = re.compile(r"\nSources:(\r?\n- `[^`\n]*`)+")
+_SOURCES = re.compile(r"\nSources:(\r?\n- (\[\d+\] )?(`[^`\n]*`|\[`[^`\n]*`\]\(<[^<>\n]*>\)))+")
 
 
 def sources(citations: Sequence[Citation]) -> str:
     """Citations as text, for clients that ignore extra fields. Markdown leaves code alone."""
-    names = dict.fromkeys(" ".join(c.source.replace("`", "'").split()) for c in citations)
-    return "\n\nSources:" + "".join(f"\n- `{name}`" for name in names) if names else ""
+    lines = dict.fromkeys(map(_source_line, citations))
+    return "\n\nSources:" + "".join(lines) if lines else ""
+
+
+def _source_line(citation: Citation) -> str:
+    name = "`" + " ".join(citation.source.replace("`", "'").split()) + "`"
+    number = f"[{citation.number}] " if citation.number else ""
+    return f"\n- {number}[{name}](<{citation.url}>)" if citation.url else f"\n- {number}{name}"
 
 
 def without_sources(reply: str) -> str:
-    """An earlier reply as its specialist gave it. A model would imitate the list."""
+    """An earlier reply as its specialist's history has it. A model would imitate the list."""
     answer, heading, rest = reply.rstrip().rpartition("\nSources:")
     if answer and _SOURCES.fullmatch(heading + rest):
-        return answer.rstrip()
+        return without_citations(answer.rstrip(), map(int, re.findall(r"\n- \[(\d\d?)\]", rest)))
     return reply.removesuffix(f"\n\n{not_from_documents(reply[-20:])}")
 
 
@@ -104,10 +111,11 @@ def _finish_reason(turn: Turn) -> str:
 def _summary(turn: Turn) -> dict[str, Any]:
     asked, answered = turn.usage.input_tokens, turn.usage.output_tokens
     usage = {"prompt_tokens": asked, "completion_tokens": answered}
-    rules, citations = [part.step.rule for part in turn.parts], turn.to_dict()["citations"]
+    about = {key: turn.to_dict()[key] for key in ("specialists", "citations")}
+    about |= {"unanswered": True} if turn.unanswered else {}
     return {
         "usage": {**usage, "total_tokens": asked + answered},
-        "frontdesk": {"specialists": turn.specialists, "rules": rules, "citations": citations},
+        "frontdesk": {**about, "rules": [part.step.rule for part in turn.parts]},
     }
 
 

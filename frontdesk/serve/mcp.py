@@ -51,7 +51,8 @@ class Answered:
     specialists: list[str]
     parts: list[dict[str, Any]]
     tool_calls: list[dict[str, Any]]
-    citations: list[dict[str, str]]
+    citations: list[dict[str, Any]]
+    unanswered: bool
     usage: dict[str, int]
     notices: list[str]
 

@@ -9,7 +9,6 @@ from agents.dispatch.dispatcher import Dispatcher
 from agents.dispatch.rules import Policy
 from agents.dispatch.understanding import Interpreter
 from agents.models.base import ModelError
-from agents.specialist import SIGNAL
 from agents.turns import Query
 from common import InputError
 from frontdesk.history.store import History
@@ -27,7 +26,7 @@ ROUTES = [
 
 @pytest.fixture
 def make(tmp_path):
-    def make(*script, routes=ROUTES, context_tokens=lambda _: 8_000, **options):
+    def make(*script, routes=ROUTES, **options):
         model = ScriptedModel(*script)
         agents = {name: SpecialistAgent(model) for name in ("code", "hr", "general")}
         agents = {"math": MathAgent(model), **agents}
@@ -36,8 +35,8 @@ def make(tmp_path):
             Dispatcher(Router({"routes": routes}), list(agents), **options),
             agents.__getitem__,
             Transcript(ChatStore(tmp_path / "chats.db"), "chat"),
+            lambda _: model,
             [history.observe],
-            context_tokens,
         )
         assistant.history, assistant.responders = history, agents
         return assistant, model
@@ -163,15 +162,6 @@ def test_context_settles_a_close_call(make):
     assistant, _ = make("A.", "B.", pick=pytest.fail)
     say(assistant, "my vacation")
     assert went(say(assistant, "where is my contract kept")) == [("hr", "follow_up")]
-
-
-def test_a_query_is_handed_back_once_and_the_signal_is_never_shown(make):
-    assistant, model = make([SIGNAL[:5], SIGNAL[5:]], SIGNAL + "It eats mice.")
-    events = list(assistant.turn(Query("my pet python")))
-    assert went(events[-1].turn) == [("general", "handed_back")]
-    assert "".join(e.text for e in events if isinstance(e, Text)) == "It eats mice."
-    assert SIGNAL in model.sent(0) and SIGNAL not in model.sent(1)
-    assert len(assistant.responders["code"].messages) == len(logged(assistant)) == 1
 
 
 def described(**fields):

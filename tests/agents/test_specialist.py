@@ -5,11 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openai import OpenAI
 
-from agents import Notice, SpecialistAgent, Text
+from agents import Notice, SpecialistAgent
 from agents.context import estimate_tokens, newest_turns
-from agents.events import HandedBack
 from agents.models.base import ContextFullError, Reply
-from agents.specialist import SIGNAL
 from common import FrontdeskError
 from tests.scripted import ScriptedModel, assert_valid, call
 from tests.server import Server, calls
@@ -129,23 +127,13 @@ def test_trimming_drops_whole_turns_at_every_limit(turns):
     assert kept == history
 
 
-@given(st.lists(st.integers(0, 30), max_size=6), st.booleans())
-def test_the_hand_back_signal_is_never_text_however_it_is_split(cuts, signalled):
-    whole = f"a[[0]] {SIGNAL * signalled} b ["
-    edges = [0, *sorted(cuts), None]
-    pieces = [whole[start:end] for start, end in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
-    events = list(ShopAgent(ScriptedModel(pieces)).stream("Hi"))
-    assert "".join(e.text for e in events if isinstance(e, Text)) == "a[[0]]  b ["
-    assert (HandedBack() in events) == signalled
-
-
 def test_documents_are_in_the_request_but_not_in_the_history(tmp_path):
     (folder := tmp_path / "docs").mkdir()
     (folder / "shop.md").write_text("# Lamps\nLamps ship in nine days.\n# Sofas\nSofas are blue.")
     agent = ShopAgent(model := ScriptedModel("Nine days."))
     agent.knowledge = Knowledge(folder, tmp_path / "cache")
     agent.answer("When do lamps ship?")
-    assert "nine days" in model.sent() and "blue" not in model.sent()
+    assert model.sent().index("nine days") < model.sent().index("blue")  # a small folder goes whole
     assert agent.messages[1]["content"] == "When do lamps ship?"
 
 

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from agents.dispatch.dispatcher import ReplayCache
-from agents.specialist import SIGNAL
 from agents.turns import Query
 from frontdesk import Frontdesk
 from frontdesk.serve.bodies import ChatBody
+from tests.server import calls
 
 SALARY = "Why is my salary only 4711 this month?"
 
@@ -45,7 +45,7 @@ def test_a_query_that_got_no_reply_is_not_joined_to_the_next():
 
 
 def test_a_private_specialist_cannot_hand_an_attachment_back(desk, hosted):
-    hosted.queue(f"{SIGNAL} Well.")
+    hosted.queue(calls(("refer", {"specialist": "general", "search": ""})))
     turn = list(desk.chat().send(Query("Is my salary right?", "Pay: 4711")))[-1].turn
     assert turn.specialists == ["hr"] and len(hosted.requests) == 1
 

@@ -29,15 +29,6 @@ def test_questions_worded_unlike_the_text(open_folder, name, right, quiet):
     assert found_quiet >= quiet
 
 
-@pytest.mark.xfail(strict=True, reason="the encoder falls short of a vocabulary written for HR")
-@pytest.mark.parametrize(
-    ("name", "right", "quiet"), [("larkspur", 34, 30), ("quayside", 34, 30), ("meridian", 26, 29)]
-)
-def test_the_target_for_such_questions(open_folder, name, right, quiet):
-    found_right, found_quiet = score(name, open_folder(HANDBOOKS[name]))
-    assert found_right >= right and found_quiet >= quiet
-
-
 @pytest.mark.parametrize(
     ("only", "source"),
     [("en/", "en/time-off.md > Time off > Annual leave"), ("zh/", "zh/假期.md > 假期 > 年假")],

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MAX_TOP_K = 1000
 MAX_QUERY_CHARS = 2000
+RANKED = 20
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,15 @@ class Citation:
 
     source: str
     text: str
+    number: int = 0  # by which the answer cites it, if it does
+    url: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"[{self.number}] {self.source}" if self.number else self.source
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value or key == "text"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,8 @@ class Found:
     """Best first. `context` is for a model to read.
 
     `skipped` names the files and parts that were not read. `notices` is what else to know.
+    `ranked` has the best passages, relevant or not, each with its score divided by the folder's
+    threshold of relevance, which makes different folders comparable.
     """
 
     context: str = ""
@@ -40,6 +52,7 @@ class Found:
     trace: Mapping[str, Any] = field(default_factory=dict)
     skipped: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    ranked: "tuple[tuple[float, Excerpt], ...]" = ()
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -48,7 +61,7 @@ class Found:
     def to_dict(self) -> dict[str, Any]:
         return {
             "context": self.context,
-            "citations": [asdict(citation) for citation in self.citations],
+            "citations": [citation.to_dict() for citation in self.citations],
             "sources": list(self.sources),
             "trace": dict(self.trace),
             "skipped": list(self.skipped),
@@ -133,7 +146,8 @@ class Knowledge:
             most = 2 * threshold_for(size, meaning=False)  # so that a bare "why?" is relevant
             boost = conversation_scores(contents.words, history, words.max_score, most)
             retrieved["history"] = boost
-        hits = fuse(contents.excerpts, retrieved, files, top_k)
+        ranked = fuse(contents.excerpts, retrieved, files, max(top_k, RANKED))
+        hits = ranked[:top_k]
         threshold = threshold_for(size, meaning=cosines is not None)
         kept = dict(list(relevant(hits, words, threshold).items())[:final_top_k])
 
@@ -160,6 +174,7 @@ class Knowledge:
             },
             skipped=tuple(f"Skipped: {problem}" for problem in skipped),
             notices=tuple(notices),
+            ranked=tuple((hit.score / threshold, hit.excerpt) for hit in ranked),
         )
 
     def _cosines(self, contents: "Contents", query: str) -> "tuple[Scores | None, list[str]]":

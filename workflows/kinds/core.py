@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
@@ -102,7 +101,7 @@ def agent(context: StepContext, name: str, query: str) -> AgentOutput:
     stream, citations = Relay(as_responder(specialist).stream(Request(query))), []
     for event in context.follow(iter(stream)):
         if isinstance(event, Sourced):
-            citations += [asdict(citation) for citation in event.citations]
+            citations += [citation.to_dict() for citation in event.citations]
     if stream.result.cut:
         raise FrontdeskError(f"The answer was cut: {stream.result.cut}.")
     return {"text": stream.result.text.strip(), "citations": citations}
@@ -165,7 +164,7 @@ def knowledge(
         context.report(Notice(problem))
     return {
         "context": found.context,
-        "citations": [asdict(citation) for citation in found.citations],
+        "citations": [citation.to_dict() for citation in found.citations],
         "sources": list(found.sources),
         "trace": found.trace,
         "count": len(found.citations),

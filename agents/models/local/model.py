@@ -35,6 +35,8 @@ class _Running:
 class EmbeddedModel:
     """Fetches and starts on first use. Threads may share one; their requests take turns."""
 
+    is_embedded = True
+
     def __init__(
         self,
         service: Service | None = None,

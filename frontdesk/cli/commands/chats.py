@@ -60,7 +60,7 @@ def exchanges(turns: Sequence[Turn], specialist: str | None = None) -> str:
 
 
 def _exchange(part: Part) -> str:
-    step, sources = part.step, dict.fromkeys(citation.source for citation in part.citations)
+    step, sources = part.step, dict.fromkeys(citation.label for citation in part.citations)
     text = f"## You\n\n{step.query}\n\n## {step.specialist} ({step.rule})\n\n{part.answer.text}"
     return text + "\n\nSources:" + "".join(f"\n- {each}" for each in sources) if sources else text
 

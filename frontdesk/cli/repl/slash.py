@@ -172,7 +172,8 @@ def attach(session: Session, argument: str) -> None:
 def sources(session: Session, _: str) -> None:
     """Show the passages behind the last answer."""
     citations = session.last_turn().citations
-    shown = "\n\n".join(f"[{citation.source}]\n{citation.text}" for citation in citations)
+    titles = (each.label if each.number else f"[{each.source}]" for each in citations)
+    shown = "\n\n".join(f"{title}\n{c.text}" for title, c in zip(titles, citations, strict=True))
     terminal.result(shown or "The last answer used no documents.")
 
 
