@@ -67,13 +67,14 @@ def refused_feature(body: Mapping[str, Any], complaint: str, known: Set[str]) ->
     return next((name for name in named if name in sent and name not in known), None)
 
 
-def other_limits(refused: int, complaint: str, cap: int | None) -> list[int | None]:
-    """The reply limits to try instead: the nearest that the complaint names, and then the cap."""
-    named = set(map(int, re.findall(r"(?<![\w.-])[1-9][0-9]{,8}\b", complaint)))
-    named -= {refused, 400, 422}  # the HTTP status is often quoted
-    nearest = min(named, key=lambda bound: abs(bound - refused), default=refused)
-    limits = dict.fromkeys([min(nearest, cap or nearest), cap])
-    return [limit for limit in limits if limit != refused]
+def next_limit(tried: Sequence[int | None], complaint: str, cap: int | None) -> int | None:
+    """The reply limit to try next: the nearest that the complaint names, and then the cap."""
+    if not ((sent := tried[-1]) and re.search(quirks.REPLY_LIMIT, complaint, re.I)):
+        return sent
+    numbers = map(int, re.findall(r"(?<![\w.-])[1-9][0-9]{,8}\b", complaint))
+    named = {*numbers} - {sent, 400, 422}  # the HTTP status is often quoted
+    nearest = min(named, key=lambda bound: abs(bound - sent), default=None)
+    return min(nearest, cap or nearest) if nearest and len(tried) == 1 else cap
 
 
 def describe(tool: Tool) -> dict[str, Any]:

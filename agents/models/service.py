@@ -21,7 +21,7 @@ from agents.models.base import (
     Usage,
 )
 from agents.models.errors import Endpoint, NoSuchPathError, RefusedError, TransientError
-from agents.models.request import ChatRequest, other_limits, refused_feature, with_own_names
+from agents.models.request import ChatRequest, next_limit, refused_feature, with_own_names
 from agents.models.response import END, ReplyBuilder, chunks
 from agents.models.settings import MODEL_VARIABLE, Service
 from common.errors import FrontdeskError
@@ -99,13 +99,10 @@ class ServiceModel:
         self._connection.close()
 
     def _send_adapted(self, request: ChatRequest) -> Events:
-        """Send the request, and resend it without each feature that the server refuses.
-
-        A refused reply limit is changed for this request alone, as its range may depend on the
-        prompt's length, and never to more than the cap in the settings.
-        """
+        """Send the request, and resend it without each feature that the server refuses."""
         learned = (name for name in quirks.REFUSALS if request.scope(name) in self._refused_scopes)
-        refused, limits = self._always_refused.union(learned), None
+        refused, cap = self._always_refused.union(learned), self._service.max_tokens
+        limits: list[int | None] = []  # not remembered: their range may depend on the prompt
         while True:
             if request.tools and "tools" in refused:
                 yield WithoutTools(f"{self.name} cannot use tools, so it answers without them.")
@@ -116,17 +113,10 @@ class ServiceModel:
                 if feature := refused_feature(body, error.complaint, refused):
                     refused |= {feature}
                     continue
-                if not (
-                    request.max_tokens and re.search(quirks.REPLY_LIMIT, error.complaint, re.I)
-                ):
+                limits.append(request.max_tokens)
+                if (limit := next_limit(limits, error.complaint, cap)) in limits:
                     raise
-                if limits is None:
-                    limits = other_limits(
-                        request.max_tokens, error.complaint, self._service.max_tokens
-                    )
-                if not limits:
-                    raise
-                request = replace(request, max_tokens=limits.pop(0))
+                request = replace(request, max_tokens=limit)
             else:
                 # Only now is it known that leaving them out helps.
                 self._refused_scopes.update(map(request.scope, refused))
