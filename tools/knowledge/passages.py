@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 MAX_PASSAGE_CHARS = 1200
@@ -12,6 +12,8 @@ _MAX_HEADER_CHARS = 2400
 
 # Where a long text may be cut, best first: paragraph, sentence, line, word.
 _BREAKS = [re.compile(mark) for mark in (r"\n\s*\n", r"[.!?]\s|[。！？；]", r"\n", r"\s")]
+# A link in Markdown's form, with its text, or in HTML's, or a bare address after some words.
+_LINK = re.compile(r"!?\[([^][]*)\]\((?:[^()]|\([^()]*\))*\)|</?a\b[^<>]*>|\s[<(]?https?://\S+")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Block:
     Text flows from `page` to page, but never out of its `part`: `sheet Fees`, `slide 3`.
     A table's row has the table's `header`. In place of a part that it cannot read, a reader
     yields `Block("", unread="page 3, which may be scanned")`, and the user is told.
+    A block that `closes` a level ends the sections of that level and deeper, as a tab's end does.
     """
 
     text: str
@@ -30,6 +33,7 @@ class Block:
     part: str = ""
     header: str = ""
     unread: str = ""
+    closes: int = 0
 
 
 @dataclass(frozen=True)
@@ -57,24 +61,30 @@ def _sections(blocks: Iterable[Block]) -> Iterator[tuple[list[Block], list[Block
     """The text between one heading and the next, with the headings above it."""
     above: list[Block] = []
     section: list[Block] = []
-    previous = Block("")
+    previous, fresh = Block(""), False
     for block in blocks:
-        heading = block.level and 0 < len(block.text.strip()) <= _MAX_HEADING_CHARS
+        # Twice, because a link may hold a picture.
+        title = _LINK.sub(r"\1", _LINK.sub(r"\1", block.text)) if block.level else ""
+        heading = 0 < len(title.strip()) <= _MAX_HEADING_CHARS
+        level = block.closes or block.level
         # Without headings to go by, each page is a section.
         apart = block.part != previous.part or (
             not above and block.page > max(previous.page, previous.last_page)
         )
-        if heading or apart:
-            if section or apart or (above and above[-1].level >= block.level):
+        if heading or apart or block.closes:
+            if section or (fresh and (apart or above[-1].level >= level)):
                 yield _closed(above, section)
-            above = [] if apart else [each for each in above if each.level < block.level]
-            section = []
+            above = [] if apart else [each for each in above if each.level < level]
+            section, fresh = [], heading
         if heading:
-            above.append(block)
+            above.append(replace(block, text=title))
+            # A citation has no room for an address, so the text keeps it.
+            section = [block] if re.search(r"://|mailto:|\]\([^#]", block.text) else []
         elif section or block.text.strip():
             section.append(block)
         previous = block
-    yield _closed(above, section)
+    if section or fresh:
+        yield _closed(above, section)
 
 
 def _closed(above: list[Block], section: list[Block]) -> tuple[list[Block], list[Block]]:

@@ -29,7 +29,9 @@ def knowledge(docs, tmp_path):
 def read(monkeypatch):
     """The names of the files that have been read."""
     names, real = [], index.read_blocks
-    monkeypatch.setattr(index, "read_blocks", lambda path: names.append(path.name) or real(path))
+    monkeypatch.setattr(
+        index, "read_blocks", lambda path, warn: names.append(path.name) or real(path, warn)
+    )
     return names
 
 

@@ -2,27 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate, groupby
 from pathlib import Path
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
 from common.errors import InputError
 from common.files import MAX_FILE_BYTES
 from tools.knowledge.passages import Block
+from tools.knowledge.readers.css import Styles
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
-from tools.knowledge.readers.typography import guessed_level, lowered, numeral, raised
+from tools.knowledge.readers.typography import (
+    GUESSED_LEVEL,
+    guessed_level,
+    in_font,
+    linked,
+    lowered,
+    numeral,
+    raised,
+)
 
-_HIDDEN = """script, style, template, noscript, iframe, svg, select, annotation, rt, rp,
-    s, del, strike, [hidden]:not([hidden=until-found]), dialog:not([open]),
+_HIDDEN = """script, style, template, noscript, iframe, option:not([selected]), annotation, rt, rp,
+    s, del, strike, dialog:not([open]),
     nav, [role=navigation], [role=banner], [role=contentinfo], [role=search],
     footer:not(article *, section *, main *, blockquote *), a.headerlink, div.toc, div#toc,
-    sup > a[href^='#'], a[href^='#'] > sup"""
-_HIDING = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|text-decoration[\w\s:-]{1,40}line-through", re.I
-)
+    svg > :not(title), sup > a[href^='#'], a[href^='#'] > sup"""
 _BLOCKS = set(
     """address article aside blockquote body button caption center dd details div dl dt fieldset
     figcaption figure footer form header hr li main p section summary tbody td tfoot th thead tr
@@ -32,7 +38,8 @@ _NUMERALS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "up
 _MATH = {"mfrac": "/", "msup": "^", "msub": "_"}
 _NESTING = re.compile(r"<(/?)(?:div|span|section|blockquote|[uo]l|table|font|b|i)[\s>]", re.I)
 _MAX_OPEN_TAGS = 3000
-_MAX_STYLE_RULES = 500
+_ICONS = {"✓": r"-(check|tick)(mark)?\b", "✗": r"-(times|xmark|cross|x)\b"}
+_TAB_LEVEL = GUESSED_LEVEL + 1
 
 
 def read(path: Path) -> Iterator[Block]:
@@ -46,38 +53,36 @@ def read(path: Path) -> Iterator[Block]:
     page = LexborHTMLParser(markup)
     if page.body is None:
         return
-    for node in _hidden_nodes(page):
-        # A page that is hidden whole is waiting for its script to show it.
-        if node.tag not in ("html", "body"):
-            node.decompose(recursive=False)
+    _apply_styles(page)
     yield from _blocks(page.body)
 
 
-def _hidden_nodes(page: LexborHTMLParser) -> list[LexborNode]:
-    nodes = page.css(_HIDDEN)
-    nodes += [n for n in page.css("[style]") if _HIDING.search(n.attributes["style"] or "")]
+def _apply_styles(page: LexborHTMLParser) -> None:
+    """Removes what is hidden, and leaves what else the styles say in attributes."""
+    styles = Styles(page)
+    gone = page.css(_HIDDEN)
     # An entry in a table of contents is nothing but a link within the page.
     for link in page.css("li > a[href^='#']:first-child"):
         if link.parent and not link.parent.text(deep=False).strip():
-            nodes.append(link)
-    for selector in list(_hiding_selectors(page))[:_MAX_STYLE_RULES]:
-        with suppress(SelectolaxError):
-            nodes += page.css(selector)
-    return list({node.mem_id: node for node in nodes}.values())
-
-
-def _hiding_selectors(page: LexborHTMLParser) -> Iterator[str]:
-    """Rules within `@media` hold only for some readers, so they hide nothing here."""
-    for sheet in page.css("style:not([media*=print])"):
-        depth, selector, before = 0, "", ""
-        for piece in re.split(r"([{}])", re.sub(r"(?s)/\*.*?(\*/|$)", "", sheet.text())):
-            if piece == "{":
-                depth, selector = depth + 1, before.rpartition(";")[2].strip()
-            elif piece == "}":
-                depth -= 1
-                if not depth and _HIDING.search(before):
-                    yield selector
-            before = piece
+            gone.append(link)
+    # A page that is hidden whole is waiting for its script to show it.
+    for node in page.css("body *"):
+        style = styles[node]
+        struck = "line-through" in style.get("text-decoration", "")
+        if style.get("display") == "none":
+            gone.append(node)
+        elif struck or style.get("visibility") in ("hidden", "collapse"):
+            # It keeps its place, so that no cell moves into another column.
+            inside = node.traverse(include_text=True)
+            gone += [each for each in inside if each.tag in ("-text", "img", "input", "i")]
+        if label := styles.labels.get(node.mem_id):
+            node.attrs["tab-label"] = label
+        if font := style.get("font-family"):
+            node.attrs["face"] = font
+        if position := style.get("vertical-align"):
+            node.attrs["valign"] = position
+    for node in {node.mem_id: node for node in gone}.values():
+        node.decompose(recursive=False)
 
 
 def _blocks(parent: LexborNode) -> Iterator[Block]:
@@ -88,31 +93,66 @@ def _blocks(parent: LexborNode) -> Iterator[Block]:
             yield Block(text)
 
 
-def _content(parent: LexborNode) -> Iterator[str | Block]:
+def _content(parent: LexborNode, font: str | None = None) -> Iterator[str | Block]:
     """Text that flows along a line, and blocks that interrupt it."""
+    font = parent.attributes.get("face", font)
     for node in parent.iter(include_text=True):
-        tag = node.tag or ""
-        if tag == "-text":
-            yield re.sub(r"\s+", " ", node.text_content or "")
-        elif tag == "br":
-            yield "\n"
-        elif tag in ("sup", "sub"):
-            yield (raised if tag == "sup" else lowered)(_text(node))
-        elif tag in _MATH:
-            parts = [_text(part) for part in node.iter()]
-            yield _MATH[tag].join(part if part.isalnum() else f"({part})" for part in parts) + " "
+        if node.is_text_node:
+            yield in_font(re.sub(r"\s+", " ", node.text_content or ""), font)
+        elif not node.is_element_node:
+            continue
+        elif (text := _inline(node)) is not None:
+            yield text
+        elif node.tag in _BLOCKS and (label := node.attributes.get("tab-label")):
+            yield from _tab(label, list(_blocks(node)))
         elif level := _level(node):
             yield Block(_text(node), level)
-        elif tag == "pre":
+        elif node.tag == "pre":
             yield Block(node.text().strip("\n"))
-        elif tag == "ol":
-            yield from _numbered(node)
-        elif tag == "table":
-            yield from _table(node)
-        elif tag in _BLOCKS:
+        elif node.tag in ("ol", "table"):
+            yield from (_numbered if node.tag == "ol" else _table)(node)
+        elif node.tag in _BLOCKS:
             yield from list(_blocks(node)) or [Block("")]
+        elif node.tag == "a":
+            yield from _link(list(_content(node, font)), node.attributes.get("href") or "")
         else:
-            yield from _content(node)
+            yield from _content(node, font)
+
+
+def _inline(node: LexborNode) -> str | None:
+    """What stands for an element that is more than its text, such as a check box. Or else None."""
+    tag, attributes = node.tag or "", node.attributes
+    if tag == "br":
+        return "\n"
+    if (position := attributes.get("valign", tag)) in ("sup", "super", "sub"):
+        return (lowered if position == "sub" else raised)(_text(node))
+    if tag in _MATH:
+        parts = [_text(part) for part in node.iter()]
+        return _MATH[tag].join(part if part.isalnum() else f"({part})" for part in parts) + " "
+    if tag == "input" and (attributes.get("type") or "").lower() in ("checkbox", "radio"):
+        return "☑ " if "checked" in attributes else "☐ "
+    if tag in ("img", "svg", "i", "span") and not node.text().strip():
+        names = (attributes.get(name) for name in ("alt", "aria-label", "title"))
+        marks = (m for m, name in _ICONS.items() if re.search(name, attributes.get("class") or ""))
+        return f" {name} " if (name := next(filter(None, [*names, *marks]), None)) else None
+    return None
+
+
+def _link(content: list[str | Block], address: str) -> Iterator[str | Block]:
+    if all(isinstance(item, str) for item in content):
+        yield linked("".join(map(str, content)), address)
+    else:
+        yield from (*content, linked("link", address).removeprefix("link"))
+
+
+def _tab(label: str, blocks: list[Block]) -> Iterator[Block]:
+    """A tab's label heads its text, and all headings in it, until the tab ends."""
+    if not (blocks and blocks[0].level and blocks[0].text == label):
+        yield Block(label, _TAB_LEVEL)
+    for block in blocks:
+        level, closes = (n and n + _TAB_LEVEL for n in (block.level, block.closes))
+        yield replace(block, level=level, closes=closes)
+    yield Block("", closes=_TAB_LEVEL)
 
 
 def _text(node: LexborNode) -> str:
@@ -128,14 +168,16 @@ def _level(node: LexborNode) -> int:
 
 
 def _numbered(items: LexborNode) -> Iterator[Block]:
-    number = _number(items, "start", 1)
+    step = -1 if "reversed" in items.attributes else 1
+    count = sum(item.tag == "li" for item in items.iter())
+    number = _number(items, "start", count if step < 0 else 1)
     style = _NUMERALS.get(items.attributes.get("type") or "", "")
     for item in items.iter():
         first, *rest = list(_blocks(item)) or [Block("")]
         if item.tag == "li":
             number = _number(item, "value", number)
             first = Block(first.text and f"{numeral(number, style)}. {first.text}", first.level)
-            number += 1
+            number += step
         yield from (first, *rest)
 
 
@@ -150,12 +192,12 @@ def _table(table: LexborNode) -> Iterator[Block]:
     for number, row in enumerate(table.css("tr")):
         texts = {column: text for column, (last, text) in reaching.items() if last > number}
         column = 0
-        for cell in row.iter():
+        for cell in (cell for cell in row.iter() if cell.tag in ("td", "th")):
             while column in texts:
                 column += 1
             for text in [_text(cell), *[None] * (min(_number(cell, "colspan", 1), MAX_SPAN) - 1)]:
                 texts[column] = text
-                reaching[column] = number + _number(cell, "rowspan", 1), text
+                reaching[column] = number + (_number(cell, "rowspan", 1) or MAX_SPAN), text
                 column += 1
         grid.append([texts.get(column, "") for column in range(max(texts, default=0) + 1)])
     yield from table_blocks(grid)
@@ -163,4 +205,4 @@ def _table(table: LexborNode) -> Iterator[Block]:
 
 def _number(node: LexborNode, attribute: str, default: int) -> int:
     value = (node.attributes.get(attribute) or "").strip()
-    return int(value) if value.isdecimal() else default
+    return int(value) if value.removeprefix("-").isdecimal() else default

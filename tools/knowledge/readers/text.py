@@ -51,8 +51,12 @@ def read_markdown(path: Path) -> Iterator[Block]:
             yield Block(_visible(bold[1]), GUESSED_LEVEL)
         elif token.type == "table_open":
             header = _visible("\n".join(lines[first : first + 2]))
+            carried = header
             for row in header, *map(_visible, lines[first + 2 : last]):
-                yield Block(row, header=header)
+                # Markdown cannot merge cells, so a bold cell on its own names a section.
+                section = re.fullmatch(r"[|\s]*\*\*[^|*]+\*\*[|\s]*", row)
+                yield Block(row, header=header if section else carried)
+                carried = f"{header}\n{row}" if section else carried
         elif token.type == "html_block" and source.startswith("<!--"):
             yield Block(source.partition("-->")[2])
         else:

@@ -3,17 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 from typing import Any
-
-import docx
-from docx.oxml import OxmlElement, parse_xml
 
 from tools.knowledge.passages import Block
 from tools.knowledge.readers.equations import MATH, equation
+from tools.knowledge.readers.office import Part, R, or_unread
+from tools.knowledge.readers.slides import drawing
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
-from tools.knowledge.readers.typography import guessed_level, lowered, numeral, raised
+from tools.knowledge.readers.typography import guessed_level, in_font, linked, numeral, shifted
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -23,13 +22,12 @@ Properties = dict[str, str]
 # A fallback repeats a text box for old versions of Word, and `rt` is a pronunciation guide.
 _HIDDEN = ("}del", "}moveFrom", "}Fallback", "}rt", "Pr")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SYMBOL_FONT = dict(zip("-£°±³´¸¹»m", "−≤°±≥×÷≠≈µ", strict=True))
-_SHIFTS = {"superscript": raised, "subscript": lowered}
 
 
-def read(path: Path) -> Iterator[Block]:
-    document = docx.Document(str(path))
-    return _Document(document).blocks(document.element.body)
+def read(part: Part) -> Iterator[Block]:
+    document = _Document(part)
+    yield from document.blocks(part.xml)
+    yield from document.unread
 
 
 def properties_of(properties: Any) -> Properties:
@@ -38,7 +36,11 @@ def properties_of(properties: Any) -> Properties:
         return {}
     # Tracked changes keep the former properties, which no longer count.
     settings = [*properties, *properties.iterfind(f"{W}numPr/*")]
-    return {each.tag.removeprefix(W): each.get(f"{W}val", "1") for each in settings}
+    found = {each.tag.removeprefix(W): each.get(f"{W}val", "1") for each in settings}
+    for fonts in properties.iterfind(f"{W}rFonts"):
+        if font := fonts.get(f"{W}asciiTheme") or fonts.get(f"{W}ascii") or fonts.get(f"{W}hAnsi"):
+            found["font"] = font
+    return found
 
 
 def is_on(settings: Properties, *names: str) -> bool:
@@ -81,8 +83,9 @@ class Numbers:
         if (pattern := self._pattern(name)) is None:
             return ""
         overrides = self._lists[name].findall(f"{W}lvlOverride")
-        defined = [*pattern.iterfind(f"{W}lvl"), *self._lists[name].iterfind(f"*/{W}lvl")]
-        levels = defaultdict(dict, {int(e.get(f"{W}ilvl")): properties_of(e) for e in defined})
+        both = [*pattern.iterfind(f"{W}lvl"), *self._lists[name].iterfind(f"*/{W}lvl")]
+        defined = {int(each.get(f"{W}ilvl")): each for each in both}
+        levels = defaultdict(dict, {level: properties_of(each) for level, each in defined.items()})
         depth = int(paragraph.get("ilvl", 0))
         counts = self._counts[pattern]
         for override in overrides:
@@ -103,7 +106,9 @@ class Numbers:
             return numeral(counts.get(level, 1), style)
 
         if levels[depth].get("numFmt") == "bullet":
-            return "-"
+            font = properties_of(defined[depth].find(f"{W}rPr")).get("font")
+            bullet = in_font(levels[depth].get("lvlText", ""), font)
+            return bullet if bullet in tuple("✓✔✗✘☐☑☒") else "-"
         return re.sub(r"%([1-9])", shown, levels[depth].get("lvlText", ""))
 
     def _pattern(self, name: str) -> Any:
@@ -117,33 +122,33 @@ class Numbers:
 def _within(parent: Any, *tags: str) -> Iterator[Any]:
     """The outermost elements of these kinds, through links, content controls and other wrappers."""
     for child in parent.iterchildren("*"):
-        if child.tag in tags:
+        if child.tag in tags or f"{{*}}{child.tag.rpartition('}')[2]}" in tags:
             yield child
         elif not child.tag.endswith(_HIDDEN):
             yield from _within(child, *tags)
 
 
 class _Document:
-    def __init__(self, document: Any) -> None:
-        parts = {link.reltype.rpartition("/")[2]: link for link in document.part.rels.values()}
-
-        def part(name: str) -> Any:
-            found = parts.get(name)
-            return parse_xml(found.target_part.blob) if found else OxmlElement(f"w:{name}")
-
-        self._styles = Styles(part("styles"))
-        self._numbers = Numbers(part("numbering"), self._styles)
+    def __init__(self, part: Part) -> None:
+        self.unread: list[Block] = []
+        self._part = part
+        self._fields: list[str] = []
+        self._styles = Styles(part.optional("styles", self.unread))
+        self._numbers = Numbers(part.optional("numbering", self.unread), self._styles)
         self._notes = {
             (f"{note.tag}Reference", note.get(f"{W}id")): note
-            for note in [*part("footnotes"), *part("endnotes")]
+            for kind in ("footnotes", "endnotes")
+            for note in part.optional(kind, self.unread)
         }
 
     def blocks(self, parent: Any) -> Iterator[Block]:
-        for element in _within(parent, f"{W}p", f"{W}tbl", f"{W}sdt"):
+        for element in _within(parent, f"{W}p", f"{W}tbl", f"{W}sdt", f"{W}altChunk"):
             if element.tag == f"{W}p":
-                yield from self._paragraph(element)
+                yield from or_unread("a paragraph", self._paragraph(element))
             elif element.tag == f"{W}tbl":
-                yield from self._table(element)
+                yield from or_unread("a table", self._table(element))
+            elif element.tag == f"{W}altChunk":
+                yield from drawing(element, self._part)
             else:
                 control = properties_of(element.find(f"*/{W}docPartObj"))
                 if control.get("docPartGallery") != "Table of Contents":
@@ -156,10 +161,7 @@ class _Document:
             return
         asides: list[Block] = []
         runs = list(self._runs(paragraph, style, asides))
-        text = "".join(
-            _SHIFTS.get(shift or "", str)("".join(text for text, _ in same))
-            for shift, same in groupby(runs, lambda run: run[1].get("vertAlign"))
-        ).strip()
+        text = _joined(runs)
         mark = style | properties_of(paragraph.find(f"{W}pPr/{W}rPr"))
         removed = is_on(mark, "del", "moveFrom", "vanish")
         number = self._numbers.next(style) if text or not removed else ""
@@ -178,22 +180,47 @@ class _Document:
                 continue
             own = properties_of(run.find(f"{W}rPr"))
             settings = style | self._styles[own.get("rStyle")] | own
+            if address := self._address(run):
+                settings["link"] = address
             if is_on(settings, "vanish", "strike", "dstrike"):
                 continue
             for child in run.iterchildren("*"):
                 if child.tag == f"{W}ruby":
                     yield from self._runs(child, style, asides)
-                elif text := _characters(child):
+                elif text := _characters(child, settings.get("font")):
                     yield text, settings
                 elif child.tag != f"{W}rPr":
                     asides.extend(self._aside(child))
+
+    def _address(self, run: Any) -> str:
+        """Where a run links to: by an element around it, or by a field that has not yet ended."""
+        for mark in run.iterchildren(f"{W}fldChar", f"{W}instrText"):
+            if mark.get(f"{W}fldCharType") == "begin":
+                self._fields.append("")
+            elif mark.get(f"{W}fldCharType") == "end":
+                del self._fields[-1:]
+            elif self._fields:
+                self._fields[-1] += mark.text or ""
+        fields = list(self._fields)
+        for link in run.iterancestors(f"{W}hyperlink", f"{W}fldSimple"):
+            # A note has relationships of its own.
+            kind = run.getroottree().getroot().tag.removeprefix(W)
+            part = self._part if kind == "document" else self._part.related(kind)
+            if address := part.address(link.get(f"{R}id")):
+                return "#".join(filter(None, (address, link.get(f"{W}anchor"))))
+            fields.append(link.get(f"{W}instr", ""))
+        found = re.search(r'HYPERLINK\s+(?:"([^"]+)|([^\s"\\]+))', " ".join(fields))
+        return found[1] or found[2] if found else ""
 
     def _aside(self, element: Any) -> Iterator[Block]:
         if (note := self._notes.pop((element.tag, element.get(f"{W}id")), None)) is not None:
             yield Block(f"Note: {self._text(note)}")
         for box in _within(element, f"{W}txbxContent"):
             # A heading in a box does not head the text that follows the box.
-            yield from (Block(block.text, header=block.header) for block in self.blocks(box))
+            yield from (replace(block, level=0) for block in self.blocks(box))
+        for graphic in _within(element, "{*}graphicData", "{*}OLEObject"):
+            if graphic.find(f".//{W}txbxContent") is None:
+                yield from drawing(graphic, self._part)
 
     def _table(self, table: Any) -> Iterator[Block]:
         rows = [(row, list(_within(row, f"{W}tc"))) for row in _within(table, f"{W}tr")]
@@ -214,15 +241,44 @@ class _Document:
         yield from table_blocks(grid)
 
     def _text(self, parent: Any) -> str:
-        return " ".join(block.text for block in self.blocks(parent)).strip()
+        blocks = list(self.blocks(parent))
+        self.unread += [block for block in blocks if block.unread]
+        return " ".join(block.text for block in blocks).strip()
 
 
-def _characters(element: Any) -> str:
+def _characters(element: Any, font: str | None) -> str:
     name = element.tag.removeprefix(W)
     if name == "sym":
-        known = _SYMBOL_FONT if element.get(f"{W}font") == "Symbol" else {}
-        return known.get(chr(int(element.get(f"{W}char", "0"), 16) & 0xFF), " ")
-    return element.text or "" if name == "t" else _CHARACTERS.get(name, "")
+        symbol = in_font(chr(int(element.get(f"{W}char", "20"), 16)), element.get(f"{W}font"))
+        return re.sub("[\uf000-\uf0ff]", "�", symbol)
+    if (box := element.find(f"{W}ffData/{W}checkBox")) is not None:
+        state = properties_of(box)
+        return "☑" if is_on(state, "checked" if "checked" in state else "default") else "☐"
+    if (menu := element.find(f"{W}ffData/{W}ddList")) is not None:
+        entries = [entry.get(f"{W}val", "") for entry in menu.iterfind(f"{W}listEntry")] or [""]
+        return str(entries[int(properties_of(menu).get("result", 0))])
+    return in_font(element.text or "", font) if name == "t" else _CHARACTERS.get(name, "")
+
+
+def _joined(runs: list[tuple[str, Properties]]) -> str:
+    """A paragraph's text. What is a point or more off the rest is a superscript or subscript."""
+
+    def height(settings: Properties) -> float:
+        value = settings.get("position", "0")  # In half-points, unless it has a unit.
+        return float(value.removesuffix("pt")) / (1 if value.endswith("pt") else 2)
+
+    def position(run: tuple[str, Properties]) -> str | None:
+        rise = height(run[1]) - baseline
+        return (
+            "superscript" if rise >= 1 else "subscript" if rise <= -1 else run[1].get("vertAlign")
+        )
+
+    baseline = min((height(each) for text, each in runs if text.strip()), key=abs, default=0)
+    pieces = []
+    for link, same in groupby(runs, lambda run: run[1].get("link", "")):
+        texts = (shifted("".join(text for text, _ in on), at) for at, on in groupby(same, position))
+        pieces.append(linked("".join(texts), link))
+    return "".join(pieces).strip()
 
 
 def _level(style: Properties) -> int:

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import openpyxl
@@ -6,7 +7,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
-from tests.tools.knowledge.readers import SAVED, sections
+from tests.tools.knowledge.readers import SAVED, rewrite, sections, text_of, warnings_of
 
 
 @pytest.fixture
@@ -64,3 +65,64 @@ def test_a_stray_cell_far_away_adds_one_column(sheet, tmp_path):
     sheet.append(["Town", "Hotel"])
     sheet["XFD5000"] = "x"
     assert saved(sheet, tmp_path) == ["Town | Hotel\n|  | x"]
+
+
+def one_cell(sheet, folder, value, code):
+    sheet["A1"], sheet["A1"].number_format = value, code
+    sheet.parent.save(folder / "a.xlsx")
+    return folder / "a.xlsx"
+
+
+@pytest.mark.parametrize("number", [*range(27, 37), *range(50, 59)])
+def test_the_date_formats_of_chinese_excel(sheet, tmp_path, number):
+    path = one_cell(sheet, tmp_path, 46447.5, "0.00")
+    rewrite(path, "styles", lambda xml: xml.replace('numFmtId="2"', f'numFmtId="{number}"'))
+    assert re.fullmatch(r"(2027年)?3月(1日)?|2027-03-01( 12:00)?|12时00分(00秒)?", text_of(path))
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "seen"),
+    [
+        (46447, "[$-804]aaaa;@", "星期一"),
+        (46453, 'm"月"d"日" aaa', "3月7日 周日"),
+        (0.625, '上午/下午h"时"mm"分"', "PM3时00分"),
+        (120, "[DBNum2][$-804]General", "120"),
+        (-5, openpyxl.styles.numbers.BUILTIN_FORMATS[44], "($5.00)"),
+        (46447, '[$-411]ggge"年"m"月"', "2027年3月"),
+        (123456, '0!.0,"万"', "12.3万"),
+        (5, '0" aaa"', "5 aaa"),
+        (1e30, "yyyy-mm-dd", "1e+30"),
+        ("one_x000D_\ntwo _x005F_x000D_", "General", "one two _x000D_"),
+    ],
+)
+def test_formats_and_escapes(sheet, tmp_path, value, code, seen):
+    assert text_of(one_cell(sheet, tmp_path, value, code)) == seen
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("styles", "<fill>", "<fill/><fill>"),
+        ("styles", '<family val="2"', '<family val="34"'),
+        ("styles", 'xfId="0"', 'xfId="99"'),
+        ("core.xml", "<", "&"),
+        ("workbook.xml", "<sheet ", '<sheet tabColor="x" '),
+    ],
+)
+def test_what_is_odd_and_not_needed_costs_nothing(sheet, tmp_path, part, old, new):
+    path = rewrite(one_cell(sheet, tmp_path, 0.5, "0%"), part, lambda xml: xml.replace(old, new))
+    assert (text_of(path), warnings_of(path)) == ("50%", "")
+
+
+def test_a_broken_sheet_is_named_and_the_others_are_read(sheet, tmp_path):
+    sheet.parent.create_sheet("Old")["A1"] = "x"
+    path = rewrite(one_cell(sheet, tmp_path, 5, "0"), "sheet2", lambda xml: xml[:-20])
+    assert (text_of(path), warnings_of(path)) == ("5", f"{path} is read without sheet Old.")
+
+
+def test_links_symbols_and_the_dates_of_old_macs(sheet, tmp_path):
+    sheet.parent.epoch = openpyxl.utils.datetime.MAC_EPOCH
+    sheet.append(["Form", "ü", date(2027, 3, 1)])
+    sheet["A1"].hyperlink, sheet["B1"].font = "https://a.test", Font(name="Wingdings")
+    sheet["C1"].number_format = "yyyy-mm-dd aaaa"
+    assert saved(sheet, tmp_path) == ["[Form](https://a.test) | ✓ | 2027-03-01 星期一"]

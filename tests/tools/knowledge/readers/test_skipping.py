@@ -1,3 +1,4 @@
+import re
 import sys
 import zipfile
 
@@ -6,10 +7,13 @@ import openpyxl
 import pytest
 
 from common.errors import FrontdeskError
-from tests.tools.knowledge.readers import SAVED
+from frontdesk.attachments import from_files
+from tests.tools.knowledge.readers import SAVED, rewrite, text_of
 from tests.tools.knowledge.readers.pdfs import at, write_pdf
 from tools.knowledge import Knowledge, readers
 from tools.knowledge.readers import read_blocks
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def test_each_file_that_yields_no_text_is_named_and_the_rest_is_searched(tmp_path):
@@ -25,6 +29,10 @@ def test_each_file_that_yields_no_text_is_named_and_the_rest_is_searched(tmp_pat
         ("broken.docx", b"not a zip", "damaged"),
         ("cut.pptx", (SAVED / "deck.pptx").read_bytes()[:9000], "damaged"),
         ("broken.pdf", b"%PDF-1.7 and no more", "damaged"),
+        ("locked.xlsx", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "is locked"),
+        ("renamed.xlsx", OLD_OFFICE, "another kind of file"),
+        ("rich.docx", rb"{\rtf1 Parking}", "another kind of file"),
+        ("sheet.docx", (SAVED / "prices.xlsx").read_bytes(), "another kind of file"),
         ("old.doc", b"x", "Save it as .docx"),
         ("old.xls", b"x", "Save it as .xlsx"),
         ("empty.md", b" \n", "no text"),
@@ -81,7 +89,27 @@ def test_too_much_text(monkeypatch):
 
 
 def test_without_the_library_the_extra_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "tools.knowledge.readers.word", raising=False)
-    monkeypatch.setitem(sys.modules, "docx", None)
+    monkeypatch.delitem(sys.modules, "tools.knowledge.readers.office", raising=False)
+    monkeypatch.setitem(sys.modules, "lxml", None)
     with pytest.raises(FrontdeskError, match=r"handbook\.docx needs the 'documents' extra"):
         read_blocks(SAVED / "handbook.docx")
+
+
+def test_a_part_that_is_left_out_is_named_in_a_search_and_when_attached(tmp_path):
+    (path := tmp_path / "deck.pptx").write_bytes((SAVED / "deck.pptx").read_bytes())
+    rewrite(path, "slides/slide1.xml", lambda xml: xml[:300])
+    message = f"Skipped: {path} is read without all of slide 1."
+    for _ in "read", "cached":
+        found = Knowledge(tmp_path, tmp_path / ".cache").search("dinghy")
+        assert (found.sources, found.skipped) == (("deck.pptx > slide 3",), (message,))
+    (attached,) = from_files([path], (said := []).append)
+    assert "Dinghy" in attached.text
+    assert said == [message]
+
+
+@pytest.mark.parametrize("name", ["handbook.docx", "prices.xlsx", "deck.pptx"])
+def test_strict_open_xml(tmp_path, name):
+    (path := tmp_path / name).write_bytes((SAVED / name).read_bytes())
+    usual = re.compile(r"schemas.openxmlformats.org/(officeDocument|\w+ml)/2006/")
+    rewrite(path, "", lambda xml: usual.sub(r"purl.oclc.org/ooxml/\1/", xml))
+    assert text_of(path) == text_of(SAVED / name)

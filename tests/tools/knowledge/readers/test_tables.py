@@ -1,75 +1,93 @@
+import csv
+import html
+import random
+import re
+
 import docx
 import openpyxl
 import pptx
 import pytest
 
-from tests.tools.knowledge.readers import sections, text_of
+from tests.tools.knowledge.readers import sections, text_of, warnings_of
 from tests.tools.knowledge.readers.pdfs import at, write_pdf
 from tools.knowledge.passages import MAX_PASSAGE_CHARS
 
 ROWS = [["City", "Rule"], *([f"Town {n}", f"Pay {n}. Keep the bill."] for n in range(90))]
 
 
-def write_md(path):
-    lines = [f"| {' | '.join(row)} |" for row in ROWS]
-    path.write_text("\n".join(["Rates:", lines[0], "|---|---|", *lines[1:]]))
+# In each writer, a row of one cell is merged across the table.
+def write_md(path, rows):
+    cells = [[cell.replace("|", r"\|").replace("\n", " ") for cell in row] for row in rows]
+    lines = [f"| {' | '.join(row)} |" if row[1:] else f"| **{row[0]}** | |" for row in cells]
+    rule = "|---" * len(rows[0]) + "|"
+    path.write_text("\n".join(["Rates:", lines[0], rule, *lines[1:]]), "utf-8")
 
 
-def write_csv(path):
-    path.write_text("Rates\n\n" + "\n".join(map(",".join, ROWS)))
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        dialect = "excel-tab" if path.suffix == ".tsv" else "excel"
+        csv.writer(file, dialect).writerows([["Rates"], [], *rows])
 
 
-def write_html(path):
-    path.write_text("<table>" + "".join(f"<tr><td>{a}<td>{b}" for a, b in ROWS))
+def write_html(path, rows):
+    def line(row):
+        return "".join(f"<td colspan={len(rows[0]) // len(row)}>{html.escape(c)}" for c in row)
+
+    path.write_text("<table>" + "".join(f"<tr>{line(row)}" for row in rows), "utf-8")
 
 
-def write_xlsx(path):
-    book = openpyxl.Workbook()
-    for row in ["Rates"], *ROWS:
-        book.active.append(row)
-    book.save(path)
+def write_xlsx(path, rows):
+    sheet = openpyxl.Workbook().active
+    for number, row in enumerate([["Rates"], *rows], 1):
+        sheet.append(row)
+        if len(row) == 1:
+            sheet.merge_cells(None, number, 1, number, len(rows[0]))
+    sheet.parent.save(path)
 
 
-def fill(table):
-    for row, texts in zip(table.rows, ROWS, strict=True):
-        for cell, text in zip(row.cells, texts, strict=True):
+def fill(table, rows):
+    for row, texts in zip(table.rows, rows, strict=True):
+        cells = list(row.cells)
+        if len(texts) == 1:
+            cells[0].merge(cells[-1])
+        for cell, text in zip(cells, texts, strict=False):
             cell.text = text
 
 
-def write_docx(path):
-    fill((document := docx.Document()).add_table(len(ROWS), 2))
+def write_docx(path, rows):
+    fill((document := docx.Document()).add_table(len(rows), len(rows[0])), rows)
     document.save(path)
 
 
-def write_pptx(path):
+def write_pptx(path, rows):
     slide = (deck := pptx.Presentation()).slides.add_slide(deck.slide_layouts[6])
-    fill(slide.shapes.add_table(len(ROWS), 2, 0, 0, 900, 900).table)
+    fill(slide.shapes.add_table(len(rows), len(rows[0]), 0, 0, 900, 900).table, rows)
     deck.save(path)
 
 
-def write_pages(path):
+WRITERS = {
+    "md": write_md,
+    "csv": write_csv,
+    "tsv": write_csv,
+    "html": write_html,
+    "xlsx": write_xlsx,
+    "docx": write_docx,
+    "pptx": write_pptx,
+}
+
+
+def write_pages(path, rows):
     def page(rows):
         return "".join(
             at(50, 750 - 15 * n, a) + at(200, 750 - 15 * n, b) for n, (a, b) in enumerate(rows)
         )
 
-    write_pdf(path, page(ROWS[:31]), page([ROWS[0], *ROWS[31:61]]), page(ROWS[61:]))
+    write_pdf(path, page(rows[:31]), page([rows[0], *rows[31:61]]), page(rows[61:]))
 
 
-@pytest.mark.parametrize(
-    ("suffix", "write"),
-    [
-        ("md", write_md),
-        ("csv", write_csv),
-        ("html", write_html),
-        ("xlsx", write_xlsx),
-        ("docx", write_docx),
-        ("pptx", write_pptx),
-        ("pdf", write_pages),
-    ],
-)
+@pytest.mark.parametrize(("suffix", "write"), [*WRITERS.items(), ("pdf", write_pages)])
 def test_each_piece_of_a_long_table_has_the_header_and_whole_rows(tmp_path, suffix, write):
-    write(path := tmp_path / f"a.{suffix}")
+    write(path := tmp_path / f"a.{suffix}", ROWS)
     pieces = [text for _, text in sections(path)]
     assert len(pieces) > 1
     assert all(text.count("City | Rule") == 1 for text in pieces)
@@ -108,3 +126,56 @@ def test_titles_above_the_header_are_not_taken_for_it(tmp_path, top, header):
     first, *later = (text for _, text in sections(path))
     assert first.startswith("Rates")
     assert {text.partition("\n")[0] for text in later} == {header}
+
+
+CELLS = ["", "", "", "0", "1,50", "a;b", "a|b", "a\tb", '12"', '"big', "two\nlines", "年假", "<&>"]
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_each_cell_of_a_random_table_keeps_its_row_and_column(tmp_path, suffix):
+    for seed in range(12):
+        draw = random.Random(seed)
+        width = draw.randint(2, 6)
+        header = [f"Column {n}" for n in range(width)]
+        rows = [header, *(draw.choices(CELLS, k=width) for _ in range(draw.randint(1, 12)))]
+        WRITERS[suffix](path := tmp_path / f"{seed}.{suffix}", rows)
+        found = []
+        for line in text_of(path).split("\n"):
+            if not re.match(r"Rates|\|---|$", line):
+                cells = re.split(r"(?<!\\)\|", line[1:-1] if suffix == "md" else line)
+                cells += [""] * (width - len(cells))
+                found.append([cell.replace(r"\|", "|").split() for cell in cells])
+        assert found == [[cell.split() for cell in row] for row in rows if any(row)], seed
+        assert not warnings_of(path)
+
+
+@pytest.mark.parametrize("suffix", ["md", "html", "xlsx", "docx", "pptx"])
+def test_each_passage_of_a_table_names_its_section(tmp_path, suffix):
+    rows = [ROWS[0], ["Managers"], *ROWS[1:46], ["Trainees"], *ROWS[46:]]
+    WRITERS[suffix](path := tmp_path / f"a.{suffix}", rows)
+    pieces = sections(path)
+    assert len(pieces) > 2
+    for _, text in pieces:
+        assert text.count("City | Rule") == 1
+        for town in re.finditer(r"Town (\d+)", text):
+            named = re.findall("Managers|Trainees", text[: town.start()])
+            assert named[-1] == ("Managers" if int(town[1]) < 45 else "Trainees")
+
+
+@pytest.mark.parametrize("separator", ",\t;")
+@pytest.mark.parametrize("later", ["Oar", '"Oar"'])
+def test_a_quote_that_never_closes_leaves_later_rows_as_rows(tmp_path, separator, later):
+    text = f'Item,Size\nRope,"big one\n{later},7\n'.replace(",", separator)
+    (path := tmp_path / "a.csv").write_text(text)
+    assert text_of(path) == 'Item | Size\nRope | "big one\nOar | 7'
+
+
+def test_rows_that_two_stray_quotes_join_are_named_by_line(tmp_path):
+    (path := tmp_path / "a.csv").write_text('Item,Size\nRope,"big one\nOar,7\nNail,2"\nPeg,1')
+    assert "lines 2 to 4" in warnings_of(path)
+
+
+def test_a_very_long_cell(tmp_path):
+    write_csv(path := tmp_path / "a.csv", [["Item", "Note"], ["Rope", "a; b, " * 24_000], ROWS[1]])
+    assert text_of(path).count("a;") == 24_000
+    assert text_of(path).endswith(" | ".join(ROWS[1]))

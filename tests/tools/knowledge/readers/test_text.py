@@ -72,3 +72,12 @@ def test_long_text_is_cut_and_nothing_is_lost(pieces):
 def test_markdown_gives_what_a_reader_sees(tmp_path, typed, seen):
     (path := tmp_path / "a.md").write_text(typed)
     assert text_of(path).removesuffix("\n\n[1]: <>") == seen
+
+
+@pytest.mark.parametrize(
+    "heading", ["[Leave]({})", '<a href="{}">Leave</a>', "Leave <{}>", "[![Leave](a.png)]({})"]
+)
+def test_a_heading_may_hold_a_long_link(tmp_path, heading):
+    heading = heading.format("https://a.test/" + "x_(y)" * 40)
+    (path := tmp_path / "a.md").write_text(f"# Pay\nMonthly.\n# {heading}\nTen days.")
+    assert sections(path) == [("Pay", "Monthly."), ("Leave", f"{heading}\nTen days.")]

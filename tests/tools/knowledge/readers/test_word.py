@@ -3,10 +3,10 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from tests.tools.knowledge.readers import SAVED, sections, text_of
+from tests.tools.knowledge.readers import SAVED, rewrite, sections, text_of, warnings_of
 from tools.knowledge.readers.typography import numeral
 
-NAMESPACES = f'{nsdecls("w", "m")} xmlns:mc="urn:mc" xmlns:v="urn:v"'
+NAMESPACES = f'{nsdecls("w", "m", "r")} xmlns:mc="urn:mc" xmlns:v="urn:v"'
 
 
 def run(text, settings=""):
@@ -154,3 +154,87 @@ def test_lists_go_on_restart_and_pass_over_deleted_items(tmp_path):
 )
 def test_numerals(number, style, written):
     assert numeral(number, style) == written
+
+
+def font(name):
+    return f'<w:rFonts w:ascii="{name}" w:hAnsi="{name}"/>'
+
+
+def symbol(name, code):
+    return f'<w:r><w:sym w:font="{name}" w:char="{code}"/></w:r>'
+
+
+def field(code, result="", form=""):
+    mark = '<w:r><w:fldChar w:fldCharType="{}">{}</w:fldChar></w:r>'.format
+    start = mark("begin", f"<w:ffData>{form}</w:ffData>")
+    code = f"<w:r><w:instrText>{code}</w:instrText></w:r>"
+    return start + code + mark("separate", "") + result + mark("end", "")
+
+
+def box(state):
+    return field("FORMCHECKBOX", form=f"<w:checkBox>{state}</w:checkBox>")
+
+
+def lifted(text, by):
+    return run(text, f'<w:position w:val="{by}"/>')
+
+
+MENU = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="A"/><w:listEntry w:val="B"/></w:ddList>'
+
+
+@pytest.mark.parametrize(
+    ("runs", "seen"),
+    [
+        ([symbol("Wingdings", "F0FC"), symbol("Wingdings", "00FB")], "✓✗"),
+        ([run("üû\uf0fe\uf0a8", font("Wingdings")), run("PO", font("Wingdings 2"))], "✓✗☑☐✓✗"),
+        ([run("ar", font("Webdings")), symbol("ZapfDingbats", "F034")], "✓✗✓"),
+        ([run("5 "), run("m", font("Symbol")), run("g")], "5 µg"),
+        ([run("\uf0b3 5 W", font("Symbol")), run(" m", font("Segoe UI Symbol"))], "≥ 5 Ω m"),
+        ([box('<w:default w:val="0"/><w:checked/>'), box('<w:default w:val="1"/>')], "☑☑"),
+        ([box('<w:default w:val="1"/><w:checked w:val="0"/>'), box("")], "☐☐"),
+        ([field("FORMDROPDOWN", form=MENU)], "B"),
+        ([run("10"), lifted("3", 6), run(" CO"), lifted("2", "-2pt")], "10³ CO₂"),
+        ([lifted("10", 6), lifted("3", 6)], "103"),
+        ([run("10"), lifted("3", 1)], "103"),
+        (
+            [field('HYPERLINK "https://a.test"', run("the ") + run("form")), run(".")],
+            "[the form](https://a.test).",
+        ),
+        ([field('HYPERLINK \\l "top"', run("Top"))], "Top"),
+        (
+            [f'<w:fldSimple w:instr="HYPERLINK mailto:a@b.test">{run("Ann")}</w:fldSimple>'],
+            "[Ann](mailto:a@b.test)",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_symbols_forms_raised_text_and_fields(tmp_path, runs, seen):
+    assert text_of(write(tmp_path, para(*runs))) == seen
+
+
+def test_a_style_can_set_a_symbol_font(tmp_path):
+    styles = f'<w:style w:styleId="G"><w:rPr>{font("Symbol")}</w:rPr></w:style>'
+    body = para(run("m", '<w:rStyle w:val="G"/><w:rFonts w:hint="eastAsia"/>'))
+    assert text_of(write(tmp_path, body, styles=styles)) == "µ"
+
+
+def test_an_unknown_symbol_is_marked_and_named(tmp_path):
+    path = write(tmp_path, para(run("Dogs "), symbol("Pets", "F041")))
+    assert text_of(path) == "Dogs �"
+    assert "some symbols" in warnings_of(path)
+
+
+def test_a_link_keeps_its_address_and_a_null_relationship_costs_nothing(tmp_path):
+    path = write(tmp_path, para(f'<w:hyperlink r:id="a">{run("Form")}</w:hyperlink>'))
+    links = """<Relationship Id="a" Type="x/hyperlink" Target="https://a.test/f"
+        TargetMode="External"/><Relationship Id="b" Type="x/image" Target="../NULL"/></Rel"""
+    rewrite(path, "document.xml.rels", lambda xml: xml.replace("</Rel", links))
+    assert (text_of(path), warnings_of(path)) == ("[Form](https://a.test/f)", "")
+
+
+def test_an_odd_table_or_part_is_named_and_the_rest_is_read(tmp_path):
+    odd = table(cell("a", '<w:gridSpan w:val="x"/>') + cell("b"))
+    path = write(tmp_path, odd + '<w:altChunk r:id="c"/>' + para(run("Rest")))
+    rewrite(path, "numbering.xml", lambda xml: xml[:90])
+    assert text_of(path) == "Rest"
+    assert warnings_of(path).endswith("without a table; an embedded object; its numbering.")
