@@ -1,8 +1,13 @@
-"""The `dates` tool: weekdays, time between dates, and time zones. Models miscount all three."""
+"""The `dates` tool: weekdays, time between dates, and time zones. Models miscount all three.
+
+Dates are read here and not by dateutil's parser, which guesses and reverses the sign of UTC+8.
+"""
 
 import re
+import unicodedata
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -12,11 +17,22 @@ from tools.definition import Example, ToolError, tool
 MAX_CHARS = 100
 
 _DAYS_FROM_NOW = {"yesterday": -1, "today": 0, "now": 0, "tomorrow": 1}
-_NEAR_DAY = re.compile(rf"\b(?:{'|'.join(_DAYS_FROM_NOW)})\b", re.IGNORECASE)
-_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b|hour|minute", re.IGNORECASE)
-_YEAR = re.compile(r"\d{4}")
-_DAY_OR_MONTH_FIRST = re.compile(r"\s*(\d\d?)[./-](\d\d?)\b")
-_AMOUNT = re.compile(r"([+-]?) *(\d+) *(year|month|week|day|hour|minute)s?\b", re.IGNORECASE)
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_MONTHS = "january february march april may june july august september october november december"
+_CLOCK = re.compile(
+    r"(?<![\d:])(?P<hour>\d\d?)(?=:\d\d|h|(?:\.\d\d)? ?[ap]\.?m?\b)"
+    r"(?:[:.h](?P<minute>\d\d)m?(?::(?P<second>\d\d)(?:[.,]\d+)?)?|h)?(?!\d)"
+    r"(?: ?(?P<half>[ap])\.?(?:m\b\.?|(?![a-z])))?"
+    r"(?: ?\(?(?P<offset>(?:(?:utc|gmt) ?[+-] ?|[+-])\d[\d:.]*)(?: ?\(.*\)| utc$)?)?"
+)
+_REWRITES = (
+    (r"\b(\d{4})(\d\d)(\d\d)(?=t|\b)|(\d{4})年(\d+)月(\d+)[日号]", r"\1\4-\2\5-\3\6"),
+    (r"(?<=-\d\d)[t ](\d\d)(\d\d)(?:\d\d)?(?!\d)", r" \1:\2"),
+    (r"(?<=\d)t(\d\d)(?![\d:])", r" \1:00"),
+    (r"\b(?:12(?::00)? ?)?(?:noon|midday)\b", "12:00"),
+)
+_FILLERS = r"(?<![a-z_])(?:at(?! \d)|on|of|the|and|ad|st|nd|rd|th|t)(?![a-z_])"
+_AMOUNT = re.compile(r"([+-]?) *(\d+) *(year|month|week|day|hour|minute)s?\b")
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])(1[0-4]|0?\d)(?::?([0-5]\d))?")
 
 _DATE_QUESTION = re.compile(
@@ -47,19 +63,36 @@ _EXAMPLES = (
     Example(
         "What date is 45 days after 2024-08-20?",
         {"start": "2024-08-20", "add": "45 days"},
-        "Friday 2024-10-04",
+        "Friday 2024-10-04; start read as Tuesday 2024-08-20",
         "It is Friday, 2024-10-04.",
     ),
     Example(
         "14:30 London in Sydney",
         {"start": "14:30", "zone": "London", "to_zone": "Sydney"},
-        "23:30 on Wednesday 2025-05-28 in Australia/Sydney (UTC+10:00)",
+        "23:30 on Wednesday 2025-05-28 in Australia/Sydney (UTC+10:00); "
+        "start read as 14:30 on Wednesday 2025-05-28 in Europe/London (UTC+01:00)",
         "It is 23:30 in Sydney.",
     ),
     Example(
         "2024年10月1日是星期几？", {"start": "2024-10-01"}, "Tuesday 2024-10-01", "那天是星期二。"
     ),
 )
+
+
+class _UnclearDate(ToolError):
+    """The text is about a date or a time, but does not name exactly one."""
+
+
+@dataclass(frozen=True)
+class _When:
+    """The parts of a moment that a text gives. Those left out are None."""
+
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    weekday: int | None = None
+    clock: time | None = None
+    zone: tzinfo | None = None
 
 
 @tool(examples=_EXAMPLES, cue=_CUE)
@@ -78,15 +111,24 @@ def dates(
         if start:
             raise ToolError("Give 'until' to count time, or 'to_zone' to convert it, not both.")
         start, until = until, ""
-    asks_the_time = start.lower() in ("", "now") and not (until or add)
-    timed = bool(asks_the_time or to_zone or _CLOCK.search(f"{start} {until} {add}"))
     now = _now(zone)
+    start, until = start.strip(), until.strip()
+    begin, end = _read(start or "now", now), _read(until or "now", now)
+    asks_the_time = start.lower() in ("", "now") and not (until or add)
+    has_clock = _CLOCK.search(_plain(f"{start}; {until}")) or re.search("(?i)hour|minute", add)
+    timed = bool(asks_the_time or to_zone or has_clock)
     try:
+        # Without a year, a start is in this year; without a month, in this month.
+        since = now.replace(month=1 if begin.month else now.month, day=1) if begin.day else now
+        first = _find(begin, since.replace(hour=0, minute=0, tzinfo=begin.zone or now.tzinfo))
         if until:
-            first, last = _span(start, until, now)
+            last = _find(end, first)
+            if last.timestamp() < first.timestamp() and (timed or last.date() < first.date()):
+                first = _find(begin, last.astimezone(first.tzinfo), step=-1)
             return _between(_shift(first, add), last, timed)
-        moment = _shift(_moment(start, now), add)
-        return _show(moment.astimezone(_zone(to_zone)) if to_zone else moment, timed)
+        moment = _shift(first, add)
+        result = _show(moment.astimezone(_zone(to_zone)) if to_zone else moment, timed)
+        return f"{result}; start read as {_show(first, timed)}" if add or to_zone else result
     except (ValueError, OverflowError) as error:
         raise ToolError("That is outside the years 1 to 9999.") from error
 
@@ -96,9 +138,10 @@ def is_date_question(query: str) -> bool:
     if not (found := _DATE_QUESTION.fullmatch(query[:MAX_CHARS].strip(" ?？.。"))):
         return False
     try:
+        _zone(found["to_zone"] or "UTC")
         dates(**found.groupdict(""))
-    except ToolError:
-        return False
+    except ToolError as error:
+        return isinstance(error, _UnclearDate)
     return True
 
 
@@ -110,73 +153,148 @@ def _now(zone: str) -> datetime:
 
 def _zone(name: str) -> tzinfo:
     """An IANA zone, by its whole name or its city, or an offset from UTC."""
-    wanted = "_".join(name.lower().split())
+    wanted = _plain(name).replace(" ", "_")
     if offset := _OFFSET.fullmatch(wanted.replace("_", "")):
         sign, hours, minutes = offset.groups("0")
         return timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
     if key := _zone_keys().get(wanted):
         return ZoneInfo(key)
-    raise ToolError(f"Unknown time zone '{name}'. Use an IANA name such as Asia/Tokyo, or UTC+9.")
+    raise ToolError(f"Unknown time zone '{name}'. Use an IANA name like Asia/Tokyo, or UTC+5:30.")
 
 
 @cache
 def _zone_keys() -> dict[str, str]:
     keys = sorted(available_timezones())
     cities = {key.lower().rpartition("/")[2]: key for key in keys}
-    return {"beijing": "Asia/Shanghai", **cities, **{key.lower(): key for key in keys}}
+    return {"beijing": "Asia/Shanghai", "z": "UTC", **cities, **{key.lower(): key for key in keys}}
 
 
-def _moment(text: str, now: datetime) -> datetime:
-    """The moment that a text names. What it leaves out, such as the year, is as `now`."""
-    from dateutil import parser
+def _plain(text: str) -> str:
+    text = " ".join(re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).lower().split())
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text
 
-    if (pair := _DAY_OR_MONTH_FIRST.match(text)) and 0 < int(max(pair.groups(), key=int)) <= 12:
-        raise ToolError(f"'{text}' could have the day or the month first. Write it as 2027-03-01.")
-    rest = text
-    if day := _NEAR_DAY.search(text):
-        now += timedelta(days=_DAYS_FROM_NOW[day[0].lower()])
-        rest = text.replace(day[0], "")
-    if not rest.strip():
-        return now
 
-    def written_zone(name: str | None, offset: int | None) -> tzinfo | None:
-        if offset is not None:
-            return timezone(timedelta(seconds=offset))
-        return _zone(name) if name else now.tzinfo
+def _read(text: str, now: datetime) -> _When:
+    """What a text says. Each word and number must have a place, and only one."""
+    problem = f"'{text}' is not a date or a time. Write it like 2027-03-01 or 14:30."
+    rest = _plain(text)
+    clock = zone = None
+    if found := _CLOCK.search(rest):
+        rest = f"{rest[: found.start()]} @ {rest[found.end() :]}"
+        hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+        is_range = re.search(r"[\dm]-\d?\d:\d\d$", found[0])
+        if hour > (12 if found["half"] == "a" else 23) or max(minute, second) > 59:
+            raise _UnclearDate(problem)
+        if is_range and not re.search(r"\d{4}-\d\d-\d\d[t ]\d\d", _plain(text)):
+            raise _UnclearDate(f"'{text}' may be two times. Give one, with an offset like UTC-5.")
+        clock = time(
+            hour % 12 + 12 * (found["half"] == "p") if found["half"] else hour, minute, second
+        )
+        zone = _zone(found["offset"]) if found["offset"] else None
+    has_ordinal = re.search(r"\d ?(st|nd|rd|th)\b", rest)
+    rest, weekday = _take(re.sub(_FILLERS, " ", rest), _WEEKDAYS)
+    rest, month = _take(rest, _MONTHS)
+    if near := re.search(rf"\b({'|'.join(_DAYS_FROM_NOW)})\b", rest):
+        rest = rest.replace(near[0], " ", 1)
+    if not zone and (name := re.search(r"@[^a-z]*([a-z](?:[a-z_/ -]*[a-z])?(?:[+-]\d+)?)", rest)):
+        rest, zone = rest[: name.start(1)] + rest[name.end(1) :], _zone(name[1])
+    if stray := re.findall(r"[^-0-9 @.,;/'()]+", rest):
+        raise (_UnclearDate if {*stray} <= {":", "at"} else ToolError)(problem)
+    numbers = re.findall(r"\d+", rest)
+    if not (numbers or month) and near:
+        day = now + timedelta(days=_DAYS_FROM_NOW[near[0]])
+        clock = clock or (now.timetz() if day == now else None)
+        return _When(day.year, day.month, day.day, weekday, clock, zone or now.tzinfo)
+    if not (numbers or month) and (weekday or clock):
+        return _When(weekday=weekday, clock=clock, zone=zone)
+    days = _days(numbers, month, now.year)
+    is_decimal = len(numbers) == 2 and re.search(r"\d[.,]\d\d?\b", rest)
+    if len(days) > 1 and not is_decimal:
+        raise _UnclearDate(
+            f"'{text}' could have the day or the month first, or the year. Write it as 2027-03-01."
+        )
+    if not days or near or is_decimal or not (month or numbers[1:] or has_ordinal or weekday):
+        raise _UnclearDate(problem)
+    return _When(*days.pop(), weekday, clock, zone)
 
-    # The parser would take a bare number for a day, and drop a zone that it does not know.
-    if not rest.strip().isdigit():
+
+def _take(text: str, names: str) -> tuple[str, int | None]:
+    """The text without the first of the names, which may be cut short, and its place from 1."""
+    for word in re.finditer(r"(?<![a-z_])[a-z]{3,}", text):
+        for number, name in enumerate(names.split(), 1):
+            if name.startswith(word[0]):
+                return f"{text[: word.start()]} {text[word.end() :]}", number
+    return text, None
+
+
+def _days(numbers: list[str], month: int | None, this_year: int) -> set[tuple[Any, Any, int]]:
+    """Each year, month and day that the numbers can be, in any order that people use."""
+    days = set()
+    for order in ("d", "dy", "yd") if month else ("d", "dm", "md", "dmy", "mdy", "ymd"):
         with suppress(ValueError, OverflowError):
-            return parser.parse(rest, default=now.replace(minute=0), tzinfos=written_zone)
-    raise ToolError(f"'{text}' is not a date or a time. Write it like 2027-03-01 or 14:30.")
+            parts = dict(zip(order, numbers, strict=True))
+            year = int(parts["y"]) if "y" in parts else None
+            if year is not None and len(parts["y"]) != 4:
+                if len(parts["y"]) != 2 or order == "yd":
+                    continue
+                year = this_year + (year - this_year + 50) % 100 - 50  # the nearest such year
+            named, day = int(parts["m"]) if "m" in parts else month, int(parts["d"])
+            date(2000 if year is None else year, 1 if named is None else named, day)
+            if len(parts["d"] + parts.get("m", "")) <= 4:
+                days.add((year, named, day))
+    return days
 
 
-def _span(start: str, until: str, now: datetime) -> tuple[datetime, datetime]:
-    """Both ends. A missing year is chosen so that `start` comes before `until`."""
-    first = _moment(start, now)
-    last = _moment(until, now if _NEAR_DAY.search(until) else first)
-    if last.date() < first.date():
-        if not _YEAR.search(until) and not _NEAR_DAY.search(until):
-            last = _moment(until, _shift(first, "1 year"))
-        elif start and not _YEAR.search(start) and not _NEAR_DAY.search(start):
-            first = _moment(start, _shift(now, "-1 year"))
-    return first, last
+def _find(when: _When, since: datetime, step: int = 1) -> datetime:
+    """The first moment that fits, from `since` on, or with a step of -1 from `since` back."""
+    zone = when.zone or since.tzinfo
+    day = since.astimezone(zone).date()
+    if when.year and when.month and when.day:
+        day = date(when.year, when.month, when.day)
+    moment = datetime.combine(day, when.clock or time(), zone)
+    while not when.year and (
+        when.month not in (None, moment.month)
+        or when.day not in (None, moment.day)
+        or (not when.month and when.weekday not in (None, moment.isoweekday()))
+        or (when.clock and step * (moment.timestamp() - since.timestamp()) < 0)
+    ):
+        moment += timedelta(days=step)
+    if when.weekday not in (None, moment.isoweekday()):
+        raise _UnclearDate(f"{moment.date()} is a {moment:%A}. Give the year, and no weekday.")
+    if when.clock and not when.clock.tzinfo:  # only the time now has a zone, and that is certain
+        _check_clock(moment)
+    return moment
+
+
+def _check_clock(moment: datetime) -> None:
+    """Refuse a time that the clocks skip or repeat."""
+    if moment.astimezone(UTC).astimezone(moment.tzinfo).time() != moment.time():
+        raise _UnclearDate(
+            f"{moment:%H:%M} does not exist on {moment.date()}, as clocks go forward. "
+            "Give another time, or an offset like UTC+1."
+        )
+    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        both = " or ".join(moment.replace(fold=n).isoformat(" ", "minutes") for n in (0, 1))
+        raise _UnclearDate(f"That time comes twice, as clocks go back. Write {both}.")
 
 
 def _shift(moment: datetime, amounts: str) -> datetime:
     """Days and longer follow the calendar. Hours and minutes are real time, across summer time."""
     from dateutil.relativedelta import relativedelta
 
+    amounts = _plain(amounts)
     if _AMOUNT.sub("", amounts).replace("and", "").strip(" ,"):
         raise ToolError(f"Cannot add '{amounts}'. Write it like 3 weeks, or -1 year 2 months.")
     sign = "+"
     for written, number, unit in _AMOUNT.findall(amounts):
         sign = written or sign
-        step: dict[str, Any] = {f"{unit.lower()}s": int(sign + number)}
-        if unit.lower() in ("hour", "minute"):
+        step: dict[str, Any] = {f"{unit}s": int(sign + number)}
+        if unit in ("hour", "minute"):
             moment = (moment.astimezone(UTC) + timedelta(**step)).astimezone(moment.tzinfo)
         else:
-            moment += relativedelta(**step)
+            moment = (moment + relativedelta(**step)).astimezone(UTC).astimezone(moment.tzinfo)
     return moment
 
 
