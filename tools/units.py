@@ -1,8 +1,14 @@
-"""The `units` tool: conversions between units of measure, by Pint."""
+"""The `units` tool: conversions between units of measure, by Pint.
+
+Pint reads any prefix on any unit, so that kmph is a thousand miles an hour. Each word is therefore
+looked up here, and Pint is given only its own full names.
+"""
 
 import re
+import unicodedata
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from tools.definition import Example, ToolError, tool
@@ -10,17 +16,39 @@ from tools.definition import Example, ToolError, tool
 if TYPE_CHECKING:
     from pint import UnitRegistry
 
-# Pint evaluates a unit as a formula, so it is given names and small powers and nothing else.
-_UNIT = re.compile(r"(?:(?:[^\W\d]|[°℃℉ /*])(?:\^?-?[1-4](?![\d^*]))?){1,60}")
-# People mean these, where Pint would read a farad, a coulomb or a kilobarn.
-_AS_PEOPLE_WRITE = {
-    **dict.fromkeys("Ff℉", "degF"),
-    **dict.fromkeys("Cc℃", "degC"),
-    **{f"{prefix.lower()}b": f"{prefix}B" for prefix in "kMGT"},
-    "KB": "kB",
-    "fl oz": "floz",
+# What people mean, where Pint has another unit or none. Those in lower case match in any case.
+_SPELLINGS = """
+NM=nmi Nm=newton_meter MG=mg MM=mm MS=ms MAh=mAh MWH=MWh Mwh=MWh Pt=pint Qt=quart Cal=kcal Cals=kcal
+Calorie=kcal Calories=kcal kmph=kph kmh=kph gm=gram gms=gram kms=km cms=cm fl_oz=floz rev=turn
+centigrade=degC kw=kW kwh=kWh wh=Wh gw=GW gwh=GWh w=W j=J kj=kJ hz=Hz khz=kHz mhz=MHz ghz=GHz
+pa=Pa hpa=hPa kpa=kPa mpa=MPa mah=mAh v=V kv=kV mmhg=mmHg inhg=inHg btu=Btu db=dB
+"""
+_ALIASES = dict(pair.split("=") for pair in _SPELLINGS.split())
+# These take any prefix. The others take k and µ, and those in _LARGE the prefixes above k too.
+_METRIC = re.compile(
+    "meter.*|gram|second|liter|ampere.*|kelvin|mol.*|hertz|newton|pascal|bar|torr|joule|calorie"
+    "|watt.*|.*volt.*|coulomb|farad|ohm|siemens|henry|tesla|gauss|weber|lumen|lux|candela|radian"
+    "|arcsecond|gray|sievert|rem|becquerel|curie|poise|stokes|katal|dalton|barn|tex"
+)
+_LARGE = re.compile(
+    "(mega|giga|tera|peta|exa|zetta|yotta|..bi) (bit|byte|baud|metric_ton|.*year|parsec)"
+)
+_DATA = re.compile(r"(?i)([kmgtp]i?|(?=bps))(b|bit|byte)(?:s|(ps))?")
+# Often typed for a far smaller unit, so taken as written only beside a unit of about their size.
+_SLIPS = re.compile(r"\b(M[LlgmsA]|NM)\b")
+_SIMILAR_SIZE = 10_000
+_US = "(mile_per_)?gallon|quart|pint|cup|gill|fluid_ounce|(tea|table)spoon|bushel|ton|hundredweight"
+_NOTES = {
+    rf"\b({_US})\b": "US measure",
+    r"\bbarrel": "31.5 US gallons, unlike oil_barrel",
+    r"\bcalorie": "the small calorie, unlike the kcal of food",
+    r"\b(year|month)\b": "years of 365.25 days",
 }
-_CHINESE_UNITS = (
+_DEFINITIONS = (
+    "mile_per_gallon = mile / gallon = mpg",
+    "UK_mile_per_gallon = mile / imperial_gallon",
+    "liter_per_hundred_km = liter / (100 * kilometer)",
+    "newton_meter = newton * meter",
     "jin = 500 gram = _ = 斤",
     "liang = 50 gram = _ = 两",
     "li = 500 meter = _ = 里",
@@ -44,7 +72,14 @@ _EXAMPLES = tuple(
     for query, amount, unit, to, result, answer in (
         ("12 feet in metres", 12, "feet", "metres", "12 foot = 3.6576 meter", "It is 3.6576 m."),
         ("Convert 3 kg to pounds", 3, "kg", "lb", "3 kilogram = 6.613868 pound", "It is 6.61 lb."),
-        ("How many cups in 2 pints?", 2, "pints", "cups", "2 pint = 4 cup", "There are 4 cups."),
+        (
+            "How many cups in 2 pints?",
+            2,
+            "pints",
+            "cups",
+            "2 pint = 4 cup; read as US measure",
+            "There are 4 cups.",
+        ),
         ("8英寸是多少厘米？", 8, "inch", "cm", "8 inch = 20.32 centimeter", "是 20.32 厘米。"),
     )
 )
@@ -57,18 +92,17 @@ def units(amount: float, unit: str, to: str) -> str:
     Name units in English: kg, degF, km/h, m^2, GiB, jin, mu. Gallons, pints and tons are US ones
     unless written imperial_gallon or tonne. It knows no currencies.
     """
-    from pint import DimensionalityError
-
-    source, target = _unit(unit), _unit(to)
-    try:
-        converted = _registry().convert(amount, source, target)
-    except DimensionalityError as error:
-        raise ToolError(
-            f"Cannot convert {source} to {target}: they measure different things."
-        ) from error
+    pairs = [*product(_readings(unit, strict=True), _readings(to, strict=True))]
+    source, target = next((pair for pair in pairs if _fit(*pair)), pairs[0])
+    for text, own, other in ((unit, source, target), (to, target, source)):
+        if (slip := _SLIPS.search(text)) and _convert(1, own, other) > _SIMILAR_SIZE:
+            raise ToolError(f"'{slip[0]}' is unclear. Write its full name, like milliliter.")
+    converted = _convert(amount, source, target)
     if "degree_" in f"{source}{target}":  # the offsets leave 5e-14 where there should be 0
         converted = round(converted, 10) + 0.0
-    return f"{amount:.15g} {source} = {_rounded(converted)} {target}"
+    result = f"{amount:.15g} {source} = {_rounded(converted)} {target}"
+    notes = [note for pattern, note in _NOTES.items() if re.search(pattern, result)]
+    return f"{result}; read as {' and '.join(notes)}" if notes else result
 
 
 def is_conversion(query: str) -> bool:
@@ -78,21 +112,95 @@ def is_conversion(query: str) -> bool:
     if not found["unit"]:  # in Chinese, where the pattern itself names the units
         return True
     try:
-        return bool(_unit(found["unit"]).is_compatible_with(_unit(found["to"])))
+        pairs = product(*(_readings(found[side], strict=False) for side in ("unit", "to")))
+        return any(_fit(*pair) for pair in pairs)
     except ToolError:
         return False
 
 
-def _unit(text: str) -> Any:
-    name = " ".join(text.replace("²", "^2").replace("³", "^3").replace("**", "^").split())
-    name = re.sub(r"^degrees? (?=\w)", "", name, flags=re.IGNORECASE)
-    name = re.sub(r"(?<=[a-z])(?=[23]\b)", "^", _AS_PEOPLE_WRITE.get(name, name))
-    if _UNIT.fullmatch(name):
-        # "nautical miles" is one name, and "square feet" a formula.
-        for spelling in (name.replace(" ", "_"), name, name.lower()):
-            with suppress(Exception):  # Pint's parser fails in many ways, all meaning "no unit"
-                return _registry().parse_units(spelling)
-    raise ToolError(f"Unknown unit '{text[:60]}'. Name it in English, like km, pound or degF.")
+def _fit(source: Any, target: Any) -> bool:
+    return source.is_compatible_with(target) or _is_inverse(source, target)
+
+
+def _is_inverse(source: Any, target: Any) -> bool:
+    """Whether one is fuel for a distance, and the other distance for fuel."""
+    return "per_hundred_km" in f"{source}{target}" and bool((source * target).dimensionless)
+
+
+def _convert(amount: float, source: Any, target: Any) -> float:
+    registry = _registry()
+    if _is_inverse(source, target):
+        if not amount:
+            raise ToolError(f"0 {source} has no value in {target}. Give an amount above 0.")
+        return float(1 / registry.convert(amount, source, target**-1))
+    # To Pint, bits and radians are plain numbers: 1 Hz would be 1 bit/s, and 1 radian a second.
+    if "radian" in (unmatched := str(registry.get_root_units(source / target, False)[1])):
+        source, target = (u * registry.turn if "hertz" in str(u) else u for u in (source, target))
+        unmatched = str(registry.get_root_units(source / target, False)[1])
+    if not re.search("radian|bit", unmatched):
+        with suppress(TypeError):  # as from a difference of temperature to a temperature
+            return float(registry.convert(amount, source, target))
+    raise ToolError(f"Cannot convert {source} to {target}: they measure different things.")
+
+
+def _readings(text: str, strict: bool) -> list[Any]:
+    """The unit as written, and then whatever its case. If `strict`, none that would be a guess."""
+    name = " ".join(unicodedata.normalize("NFKC", text[:100]).replace("−", "-").split())
+    if strict and re.search(r"\b[kmgt]b ?/ ?s|\b[KMGT]BPS", name):
+        raise ToolError(f"'{name}' could be bits or bytes. Write it like Mbit/s or MB/s.")
+    for pattern, replacement in (
+        (r"^(?:deg(?:ree)?s? ?|° ?)?([cfk])$", lambda found: f"deg{found[1].upper()}"),
+        (r"^(?:deg(?:ree)?s?|°) (?=[cfkr])", ""),
+        (r"^l(?:it(?:er|re)s?)? ?(?:/|per) ?100 ?km$", "liter_per_hundred_km"),
+        (r"\*\*", "^"),
+        (r"\b(?:sq|square) (\w+)|(\w+) squared", r"\1\2^2"),
+        (r"\b(?:cu|cubic) (\w+)|(\w+) cubed", r"\1\2^3"),
+        (r"(?<=[a-z])[-·](?=[a-z])|(?<=[a-z])\.(?: |$)", " "),
+    ):
+        name = re.sub(pattern, replacement, name, flags=re.IGNORECASE)
+    readings = []
+    for parts, fold in product(
+        ([name], re.split("([/*])", re.sub("(?i) per ", "/", name))), (0, 1)
+    ):
+        with suppress(Exception):  # Pint fails in many ways, all meaning "no such unit"
+            terms = (p if p in ("/", "*") else f"({_term(p, bool(fold), strict)})" for p in parts)
+            unit = _registry().parse_units("".join(terms))
+            _registry().get_dimensionality(unit)  # fails for the likes of dB/m
+            readings.append(unit)
+    if not readings:
+        raise ToolError(f"Unknown unit '{text[:60]}'. Write its full English name, like kilometer.")
+    return readings
+
+
+def _term(text: str, fold: bool, strict: bool) -> str:
+    """A product of units in Pint's names: "nautical miles" is one, and "N m^2" two."""
+    words = text.split()
+    with suppress(LookupError):
+        return _name("_".join(words), fold, strict)
+    powers = [re.fullmatch(r"(.+?)(?:\^?(-?[1-4]))?", word) for word in words]
+    if not words or (words[1:] and words[0].lower() == "us"):
+        raise LookupError(text)
+    return "*".join(f"{_name(p[1], fold, strict)}**{p[2] or 1}" for p in powers if p)
+
+
+def _name(word: str, fold: bool, strict: bool) -> str:
+    """Pint's name for one unit. Raises LookupError if it has none."""
+    if data := _DATA.fullmatch(word):  # Mb and mbps are bits, but mb is how people type MB
+        is_bit = data[2].lower() == "bit" or (data[2] == "b" and (data[3] or not word.islower()))
+        prefix = data[1].capitalize().replace("K", "K" if data[1][1:] else "k")
+        return f"({prefix}{'bit' if is_bit else 'byte'}{'/second' if data[3] else ''})"
+    system = re.fullmatch(r"(?i)(?:(u\.?s)|uk|imp|imperial|british)_(.+)", word)
+    if system and not _registry().parse_unit_name(word.lower() if fold else word):
+        with suppress(LookupError):
+            name = _name(system[2], True, strict)
+            if not system[1] or re.fullmatch(_US, name):
+                word, fold = name if system[1] else f"UK_{name}", False
+    word = _ALIASES.get(word) or (_ALIASES.get(word.lower(), word.lower()) if fold else word)
+    for prefix, name, _ in _registry().parse_unit_name(word):
+        is_usual = _METRIC.fullmatch(name) or _LARGE.fullmatch(f"{prefix} {name}")
+        if is_usual or prefix in ("kilo", "micro") or word.startswith(prefix) or not strict:
+            return prefix + name
+    raise LookupError(word)
 
 
 def _rounded(number: float) -> str:
@@ -105,6 +213,6 @@ def _registry() -> "UnitRegistry[float]":
     from pint import UnitRegistry
 
     registry: UnitRegistry[float] = UnitRegistry()
-    for definition in _CHINESE_UNITS:
+    for definition in _DEFINITIONS:
         registry.define(definition)
     return registry

@@ -2,7 +2,7 @@ import pytest
 
 from tools import ToolError
 from tools.dates import dates
-from tools.units import units
+from tools.units import is_conversion, units
 
 
 @pytest.mark.parametrize(
@@ -55,3 +55,71 @@ def test_the_examples_are_true():
 )
 def test_a_small_model_is_offered_them_only_when_the_query_calls_for_one(query, expected):
     assert [tool for tool in (dates, units) if tool.suits(query)] == expected
+
+
+@pytest.mark.parametrize(
+    ("amount", "unit", "to", "expected"),
+    [
+        (100, "mbps", "MB/s", 12.5),
+        (100, "Mbps", "MBps", 12.5),
+        (8, "Gb", "GB", 1),
+        (1, "gib", "mib", 1024),
+        (100, "kmph", "mph", 62.137),
+        (100, "KM/H", "MPH", 62.137),
+        (60, "rpm", "Hz", 1),
+        (1, "Hz", "rad/s", 6.2832),
+        (500, "Calories", "kJ", 2092),
+        (10, "NM", "km", 18.52),
+        (10, "nm", "m", 1e-8),
+        (10, "Nm", "ft-lb", 7.3756),
+        (500, "MG", "G", 0.5),
+        (2, "ML", "m3", 2000),
+        (1, "MW", "mW", 1e9),
+        (2, "Min", "s", 120),
+        (1, "US gallon", "L", 3.7854),
+        (1, "imperial gallons", "L", 4.5461),
+        (1, "UK fl oz", "ml", 28.413),
+        (1, "kwh", "MJ", 3.6),
+        (30, "mpg", "km/L", 12.754),
+        (30, "mpg", "L/100km", 7.8405),
+        (5, "l/100 km", "UK mpg", 56.496),
+        (1, "Btu/lb degF", "J/kg K", 4186.8),
+    ],
+)
+def test_it_reads_units_as_people_type_them(amount, unit, to, expected):
+    figure = units(amount, unit, to).split("= ")[1].split()[0]
+    assert float(figure) == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("unit", "to", "cause"),
+    [
+        ("ML", "cups", "full name"),
+        ("g", "Mg", "full name"),
+        ("NM", "um", "full name"),
+        ("mt", "kg", "full English name"),
+        ("MBtu", "J", "full English name"),
+        ("mb/s", "MB/s", "bits or bytes"),
+        ("MBPS", "MB/s", "bits or bytes"),
+        ("Mbps", "MHz", "different things"),
+    ],
+)
+def test_an_unclear_unit_is_refused_but_is_still_a_conversion(unit, to, cause):
+    with pytest.raises(ToolError, match=cause):
+        units(250, unit, to)
+    assert is_conversion(f"250 {unit} in {to}")
+
+
+@pytest.mark.parametrize(
+    ("unit", "to", "note"),
+    [("gallon", "L", "US measure"), ("calories", "J", "small"), ("month", "days", "365.25")],
+)
+def test_it_says_which_unit_of_that_name_it_took(unit, to, note):
+    assert note in units(1, unit, to)
+
+
+def test_what_has_no_value_is_a_plain_error():
+    with pytest.raises(ToolError, match="above 0"):
+        units(0, "mpg", "L/100km")
+    with pytest.raises(ToolError, match="Unknown unit"):
+        units(1, "dB/m", "dB/km")
