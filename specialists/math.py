@@ -43,7 +43,7 @@ class MathAgent(SpecialistAgent):
         query, text = attempt.query, attempt.text
         if unclear_amount(query) or plain_expression(query):
             return None
-        if steps := wrong_steps(text):
+        if steps := wrong_steps(text, query):
             return _to_wrong_steps(query, steps)
         has_numbers = re.search(r"\d", query)
         if _ASKS_FOR_WORDS.search(query) and not has_numbers:

@@ -109,6 +109,136 @@ $1,200 + $350 = $1,450. | 1550
 24×7=158（瓶） | 168
 320减去85等于245 | 235
 """
+# In these, the query follows an @.
+MARKED = r"""
+**Answer: 154** ¶ 12 × 12 = 144
+The answer is 154. ¶ 12 × 12 = 144 ¶ So there are 144 eggs.
+There are 154 eggs. ¶ 12 × 12 = 144
+**154** ¶ 12 × 12 = 144
+Answer: ¶ 154 ¶ 12 × 12 = 144, so 144.
+\boxed{154} ¶ 12 × 12 = 144, so 144
+答案：154 ¶ 12×12=144
+154, because 12 × 12 = 144
+The answer is 154 because 12 × 12 = 144.
+2 kg + 500 g = 502 kg
+2 kg + 500 g = 502 g
+2 kg + 500 g = 502
+1 hour + 30 minutes = 31 minutes
+2 m - 50 cm = -48 m
+60 km/h * 30 min = 1800 km
+500 g * 4 = 2000 kg
+2千克+500克=502千克
+3 dollars + 50 cents = 53 dollars
+$3 + 50 cents = $53
+2 GB + 500 MB = 502 GB
+2 m * 50 cm = 100 m²
+1 gallon + 2 quarts = 3 gallons
+5 km = 500 m
+2 kg + 500 g = 2.6 kg
+60 mph * 2 hours = 130 miles
+3 days * 8 hours = 25 hours
+5 / 20 = 0.25%
+5 / 100 = 0.05%
+5 / 20 = 0.25, so it is 0.25%.
+5/20 * 100 = 0.25%
+30 / 20 = 1.5%
+0.2 * 0.5 = 0.1%
+1 - 0.75 = 0.25%
+5/20 = 0.25 = 2.5%
+5/20 = 0.25 = 0.25%
+-2^2 = 4
+2 + 3 * 4 = 20
+1011 + 110 = 10011 in binary
+In binary 1011 is 8 + 2 + 1 = 12
+x = 4 or x = 2 @ Solve x²−5x+6=0
+x = 6 or x = 2 @ Solve x²−5x+6=0
+x = 2 or 4 @ Solve x²−5x+6=0
+x₁ = 4, x₂ = 2 @ Solve x²−5x+6=0
+x = 4 ¶ x = 2 @ Solve x²−5x+6=0
+x = 2.5 @ Solve x²−5x+6=0
+(x-4)(x-2) = 0 ¶ x = 4 or x = 2 @ Solve x²−5x+6=0
+x² − 5x + 6 = 0 ¶ x = 4 or x = 2
+x² − 5x + 6 = 0 ¶ x = 4, x = 2
+x = -3 or x = 2 @ Solve x²−5x+6=0
+x = 4 或 x = 2 @ 解方程x²−5x+6=0
+x = 4 or x = 2 @ Solve x^2 - 5x + 6 = 0 for x.
+x = ±4 @ Solve x^2 = 9
+"""
+ACCEPTED = r"""
+**Answer: 144** ¶ 12 × 12 = 144
+A dozen is 12. ¶ 12 × 12 = 144
+To find the answer, multiply 12 by 13. ¶ 12 * 13 = 156
+12 * 12 = \boxed{144}
+2 kg + 500 g = 2.5 kg
+2 kg + 500 g = 2500 g
+2 kg + 500 g = 2500
+2 kg + 500 g = 2000 g + 500 g = 2500 g
+2 hours * 60 = 120 minutes
+120 minutes / 60 = 2 hours
+3 days * 8 = 24 hours
+3 days * 8 hours = 24 hours
+5 kg * 2.2 = 11 lb
+60 mph * 30 minutes = 30 miles
+3 on the second day + 4 on the third day = 7
+5 miles a day + 3 miles = 8 miles
+2 dozen + 3 = 27
+3 kg * 4 dollars = 12 dollars
+12 dollars / 3 hours = 4 dollars per hour
+5 / 20 = 25%
+5 / 20 = 0.25 = 25%
+1 / 400 * 100 = 0.25%
+1 / 400 * 100 = 0.25. That is 0.25%.
+5/20 * 100% = 25%
+100 - 35 = 65%
+6% / 12 = 0.5%
+(-2)^2 = 4 and -2^2 = -4
+(-2)² = 4, while -2² = -4
+(-2)^2=4而-2^2=-4
+1011 + 110 = 10001 in binary
+In binary: ¶ 1011 + 110 = 10001
+1011 + 110 = 10001 @ Add the binary numbers 1011 and 110
+7 + 1 = 10 in base 8
+x = ±3 @ Solve x^2 = 9
+x ≈ 1.41 or x ≈ -1.41 @ Solve x^2 = 2
+x = 2.5 @ Solve 2x = 5
+x = 1/3 @ Solve 3x = 1
+x = 3 or x = 2 @ Solve x²−5x+6=0
+x = 2 or 3 @ Solve x²−5x+6=0
+x = (5 + 1)/2 = 3 or x = (5 - 1)/2 = 2 @ Solve x²−5x+6=0
+a = 1, b = -5, c = 6 ¶ x = 2 or x = 3 @ Solve x²−5x+6=0
+Try x = 1: 1 - 5 + 6 = 2. ¶ x = 2 or x = 3 @ Solve x²−5x+6=0
+5x = 15 ¶ x = 3 @ Solve 5x + 1 = 16
+2 x = 8 ¶ x = 4 @ Solve 2x + 3 = 11
+x/2 = 4 ¶ x = 8 @ Solve x/2 + 1 = 5
+(1/2)x = 4 ¶ x = 8 @ Solve x/2 + 1 = 5
+√x = 3 ¶ x = 9 @ Solve √x + 1 = 4
+-x = 3 ¶ x = -3 @ Solve 1 - x = 4
+x = 2√2 ¶ x ≈ 2.83 @ Solve x^2 = 8
+x = 2, y = 1 @ x + y = 3; x - y = 1
+"""
+NOT_CALLED_WRONG = r"""
+2 GB / 4 = 512 MB
+2 GB / 4 = 500 MB
+3 gallons * 2 = 24 quarts
+2 kW * 3 h = 6000 Wh
+2 m * 50 cm = 10000 cm²
+2 m * 50 cm = 1 m²
+5 pounds + 50 pence = 5.50 pounds
+1 GB + 512 MB = 1.5 GB
+1 cup + 8 tbsp = 1.5 cups
+6/2(1+2) = 1
+10 + 5 = 3 (mod 12)
+10 + 5 = 3 o'clock
+0xff + 1 = 0x100
+1011₂ + 110₂ = 10001₂
+1011 + 110 = 10001
+x = 30 degrees @ Solve sin(x) = 0.5
+x = 2 + 3i @ Solve x^2 - 4x + 13 = 0
+x = 3 ± √2 @ Solve x^2 - 6x + 7 = 0
+x = 1 (extraneous) ¶ x = 4 @ Solve √x = x - 2
+The vertex is x = 2.5 @ Find the vertex of x²−5x+6=0
+x = 4 is not a root. x = 2 is. @ Solve x²−5x+6=0
+"""
 
 
 def cases(table):
@@ -168,3 +298,33 @@ def test_any_slip_in_a_chain_of_steps_is_found():
         form = dice.choice(["So {} {} {} = {}.", "${:,} {} {} pens = **{:,}**", "共{}{}{}={}个"])
         assert not wrong_steps(form.format(a, sign, b, value))
         assert wrong_steps(form.format(a, sign, b, value + dice.choice([-10, -1, 1, 100])))
+
+
+def objections(case):
+    answer, _, query = case.partition(" @ ")
+    return wrong_steps(answer, query), unfounded_figure(answer, query, [])
+
+
+@pytest.mark.parametrize("case", cases(MARKED))
+def test_a_wrong_answer_is_marked(case):
+    assert any(objections(case))
+
+
+@pytest.mark.parametrize("case", cases(ACCEPTED))
+def test_units_shares_bases_and_roots_are_understood(case):
+    assert objections(case) == ([], None)
+
+
+@pytest.mark.parametrize("case", cases(NOT_CALLED_WRONG))
+def test_what_cannot_be_checked_is_not_called_wrong(case):
+    assert objections(case)[0] == []
+
+
+def test_a_step_with_units_is_corrected_in_units():
+    (step,) = wrong_steps("2 kg + 500 g = 502 kg")
+    assert (step.expression, step.stated, step.right) == ("2 kg + 500 g", "502 kg", "2.5 kg")
+
+
+def test_how_a_tool_read_its_input_is_no_result():
+    result = "Friday 2024-10-04; start read as Tuesday 2024-08-20"
+    assert unfounded_figure("It is day 20.", "", [result]) == "20"

@@ -1,6 +1,7 @@
 """Finds the arithmetic in an answer, through its words, units, Markdown and LaTeX."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -8,22 +9,33 @@ from itertools import pairwise
 from tools.math.plain import phrases_as_signs
 from tools.math.syntax import FUNCTIONS, normalise
 
-# What a word after a number multiplies it by: to hours, metres, kilograms, litres or whole coins.
+# What a word after a number multiplies it by. The paragraphs are counts, and then time in hours,
+# length in metres, mass in kilograms and volume in litres.
 _UNITS = """
+dollar euro 元 1 | cent penny pennies pence 1/100 | 角 折 1/10 | dozen 12 | thousand k 1000
+万 10000 | million 1000000 | 亿 100000000 | billion 1000000000
+
 second sec s 秒 1/3600 | minute min 分钟 分 1/60 | hour hr h 小时 1 | day 天 24 | week 周 168
-month 个月 730 | year 年 8760 | mm 毫米 1/1000 | centimeter centimetre cm 厘米 1/100 | 分米 1/10
+month 个月 730 | year 年 8760
+
+millimeter millimetre mm 毫米 1/1000 | centimeter centimetre cm 厘米 1/100 | 分米 1/10
 meter metre m 米 1 | kilometer kilometre km 千米 公里 1000
 inch inches 0.0254 | foot feet ft 0.3048 | yard 0.9144 | mile 1609.344
-gram g 克 1/1000 | kilogram kg 千克 公斤 1 | 斤 1/2 | tonne 吨 1000
-ounce oz 0.028349523125 | pound lb 0.45359237 | ml 毫升 1/1000 | liter litre l 升 1
-cent penny pennies pence 1/100 | 角 折 1/10 | dozen 12 | thousand k 1000 | 万 10000
-million 1000000 | 亿 100000000 | billion 1000000000
+
+milligram mg 毫克 1/1000000 | gram g 克 1/1000 | kilogram kg 千克 公斤 1 | 斤 1/2 | tonne 吨 1000
+ounce oz 0.028349523125 | pound lb 0.45359237
+
+milliliter millilitre ml 毫升 1/1000 | liter litre l 升 1
 """
-SCALES = {
-    name: Fraction(scale)
-    for *names, scale in map(str.split, re.split(r"[|\n]", _UNITS.strip()))
+_ROWS = [
+    (name, Fraction(scale), Fraction(prime))
+    for kind, prime in zip(_UNITS.strip().split("\n\n"), (1, 2, 3, 5, 7), strict=True)
+    for *names, scale in map(str.split, re.split(r"[|\n]", kind))
     for name in names
-}
+]
+SCALES = {name: scale for name, scale, _ in _ROWS}
+RESCALED = {name: scale * prime for name, scale, prime in _ROWS}
+"""The same in other base units. A ratio is equal in both only if its dimensions cancel."""
 UNIT = re.compile(rf"(?<![a-z])({'|'.join(sorted(SCALES, key=len, reverse=True))})s?(?![a-z])")
 
 _AHEAD = r"(?= *[-(√]* *\.?\d)"  # A number comes next.
@@ -44,6 +56,8 @@ _MARKUP = [
     (r"\\times|\\cdot\b", "*"),
     (r"\\div", "÷"),
     (r"\\approx", "≈"),
+    (r"\\pm", "±"),
+    (r"[$€]([\d.]+)(?= ?[-+] ?\d+ cents)", r"\1 dollars"),
     (r"\^\{?\\circ\}?", "°"),
     (r"\\\\", ""),
     (r"\\", " "),
@@ -62,7 +76,8 @@ _WORDING = [
     (rf"(?:\bplus|加上?){_AHEAD}", "+"),
     (rf"(?:\bminus|减去?){_AHEAD}", "-"),
     (rf"(?:\bdivided by|除以){_AHEAD}", "/"),
-    (rf"(?:\btimes|\bmultiplied by|乘[以上]?|(?<=[\w)%] )x(?= \(?\d)|(?<=\d)x(?=\d)){_AHEAD}", "*"),
+    (rf"(?:\btimes|\bmultiplied by|乘[以上]?){_AHEAD}", "*"),
+    (rf"(?:(?<=[\w)%] )x(?= \(?\d)|(?<=\d)(?<!\b0)x(?=\d)){_AHEAD}", "*"),
     (rf"(%|/\(?\d+\)*) of{_AHEAD}", r"\1 *"),
     (r"(?:\b(?:is )?equal to|\bequals|等于)", "="),
     (r"约 ?=|~=|= ?(?:about|approximately|roughly|around|大?约|~)", "≈"),
@@ -72,8 +87,14 @@ _WORDING = [
         rf"(?: about| approximately)?{_AHEAD}",
         "≐",
     ),
+    (r"(\b(?:and|but|or|while|whereas|so|then|since|because)|[而且和但或]) ?(?=-)", r"\1, "),
+    (r"(?<![a-z])mph\b", "miles/h"),
+    # Roots are written x₁ = 2, x = ±2 and x = 2 or 3.
+    (r"(?<![a-z])([a-z])_?\(?[12]\)?(?= ?=)", r"\1"),
+    (r"(?<![a-z])([a-z]) ?= ?± ?([\d./]+)", r"\1 = \2 or \1 = -\2"),
+    (r"(?<![a-z])([a-z])( ?= ?-?[\d./]+) ?(?:or|或),? ?(?=-?\d)", r"\1\2 or \1 = "),
     (r"\n\s*(?=[=≈])", " "),
-    *[(r"(?m)^ ?([^=\n]{1,80})=(.*)\n+ ?\1=", r"\1=\2 ≐")] * 3,
+    *[(r"(?m)^(?!\w ?= ?[-\d./]+$) ?([^=\n]{1,80})=(.*)\n+ ?\1=", r"\1=\2 ≐")] * 3,
 ]
 _HOURS_AND_MINUTES = re.compile(
     r"(?<![\d.])(\d{1,9}) ?(?:hours?|小时)(?:,| and)? ?(\d\d?) ?(?:minutes?|分钟?)"
@@ -109,10 +130,9 @@ class Side:
         degree = "°" if re.search(r"(sin|cos|tan)\(", self.text) else ""
         return _balanced(_PART.sub(lambda p: p[1] + p[2] + degree * ("°" in p[3]), self.text))
 
-    @property
-    def scaled(self) -> str:
+    def scaled(self, scales: Mapping[str, Fraction]) -> str:
         """For `calc`: with its units converted, so that 90 minutes equal 1.5 hours."""
-        return _balanced(_PART.sub(lambda p: f"({p[1]}*{_scale(p[3])}){p[2]}", self.text))
+        return _balanced(_PART.sub(lambda p: f"({p[1]}*{_scale(p[3], scales)}){p[2]}", self.text))
 
     @property
     def labels(self) -> list[str]:
@@ -139,12 +159,12 @@ def sides(line: str) -> list[Side]:
     ]
 
 
-def _scale(label: str) -> Fraction:
+def _scale(label: str, scales: Mapping[str, Fraction]) -> Fraction:
     """What a label such as "km per hour" multiplies its number by."""
     top, *below = (UNIT.search(part) for part in re.split(r"/|\b(?:per|an?|each)\b|每", label))
-    scale = SCALES[top[1]] if top else Fraction(1)
+    scale = scales[top[1]] if top else Fraction(1)
     for unit in filter(None, below):
-        scale /= SCALES[unit[1]]
+        scale /= scales[unit[1]]
     return scale
 
 

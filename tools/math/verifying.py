@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -11,8 +11,9 @@ from tools.definition import ToolError
 from tools.math.calculator import evaluate
 from tools.math.operations import as_fraction, show
 from tools.math.plain import plain_expression
-from tools.math.prose import NUMBER, SCALES, UNIT, Side, plain_lines, sides
+from tools.math.prose import NUMBER, RESCALED, SCALES, UNIT, Side, plain_lines, sides
 from tools.math.syntax import parse
+from tools.units import is_conversion
 
 ROUGHLY = Fraction(1, 100)  # how far off a result may be whose own operands were rounded
 
@@ -28,18 +29,22 @@ _UP_OR_DOWN = re.compile(
 _ODD_START = re.compile(r"([-+*/^] ?|[_a-z]|(?<![\w'’])[b-z] |\d[:,.]|\d [a-z]+ (of|at) )\(?$")
 _ODD_END = re.compile(r" ?[-+*/^_]|[:,]\d|\(")
 _ODD_LABEL = re.compile(
-    r"^[a-z]\b|^ (?![mgshlk])[a-z]$"  # 2x and 2 x, but not 2 m
-    r"|\b([ap]\.?m|mod|modulo|in base|in binary|is (wrong|incorrect|false))\b|不对|是错"
+    r"^[a-z]\b|^x[a-f]+$|^ (?![mgshlk])[a-z]$"  # 2x and 2 x, but not 2 m
+    r"|\b([ap]\.?m|o.clock|mod|modulo|in base|is (wrong|incorrect|false))\b|不对|是错"
 )
 _ODD_INSIDE = re.compile(
     r"(%|/\d+\)*) of\b|\btimes (the|as|more|\w+['’]s)|\b(log|sin|cos|tan)\("
-    r"|^(day|week|year|case|part) \d+ - "
+    r"|^(day|week|year|case|part) \d+ - |/ ?\d+\("
 )
+_BASES = {"binary|二进制": 2, "octal|八进制": 8, r"hex\b|hexadecimal|十六进制": 16}
+_BASES |= {rf"\bbase[ -]{base}\b": base for base in range(2, 17) if base != 10}
+_STATES_ANSWER = re.compile(r"^(answer|result)\W*(is|:|=|≈|\d)|^答")
 
 MAX_FIGURES = 10  # of a conclusion, counted from its end
 
 _CLAUSE_END = re.compile(
-    r"[.!](?= |$)|[。;]|(?<=\?)|(?=\b(?:so|therefore|thus|hence|answer)\b|所以|因此|答)"
+    r"[.!](?= |$)|[。;]|(?<=\?)"
+    r"|(?=\b(?:so|therefore|thus|hence|because|answer)\b|因[为此]|所以|答)"
 )
 _ASIDE = re.compile(r"(?<=\S) ?\([^()]*[^\W\d_]{2}[^()]*\)")
 # A minus is a sign, unless it is joined to what stands before it.
@@ -49,9 +54,11 @@ _MEANS_MINUS = re.compile(
     r"|亏|欠|少|降|零下"
 )
 _LETTER = r"(?<![a-z'’])[a-z](?![a-z'’])"
+_ASKS_FOR_ROOTS = re.compile(r"sol[vu]|root|[解根]|(find|is|value of) [a-z]\b|^(?!.*[a-z]{3})")
+_TRIAL = r"(?:\b(?:try\w*|if|test\w*|check\w*|when|let|suppose|at|for)|代入|[当若令]) ?[a-z] ?="
 _SOLUTION = re.compile(
-    rf"(?<![\d/*+-])(?<![/*+-] )({_LETTER}) ?[=≈] ?(?:[^=a-z\n]*[=≈≐] ?)?"
-    rf"((?>-?{NUMBER}(?:/\d+)?))(?! ?[-+*/^=≐]|[a-z])"
+    rf"(?<![\d/*+^√)-])(?<![\d/*+)-] )({_LETTER}) ?[=≈] ?(?:[^=a-z\n]*[=≈≐] ?)?"
+    rf"((?>-?{NUMBER}(?:/\d+)?))(?! ?[-+*/^=≐±]|[a-z]| is not)"
 )
 
 
@@ -62,6 +69,8 @@ class Equation:
     value: Fraction
     """Of the left side."""
     holds: bool
+    unit: str = ""
+    """Of the value, where it took a conversion."""
 
 
 @dataclass(frozen=True)
@@ -71,47 +80,73 @@ class WrongStep:
     right: str
 
 
-def wrong_steps(text: str) -> list[WrongStep]:
-    wrong = (each for each in equations(plain_lines(text)) if not each.holds)
+def wrong_steps(text: str, query: str = "") -> list[WrongStep]:
+    """The false equations, and the query's own equation with each root that does not solve it."""
+    lines, asked = plain_lines(text), plain_lines(query)
+    wrong = [each for each in equations(lines, query) if not each.holds]
+    claims = _claims([re.sub(_TRIAL, "", line) for line in lines])
+    # Of several unknowns, we cannot tell which values go together.
+    if len(dict(claims)) == 1 and _ASKS_FOR_ROOTS.search(" ".join(asked)):
+        for claim in claims:
+            tests = _substituted(asked, dict([claim]), claim[0])
+            if claim not in _claims(asked) and not any(each.holds for each in tests):
+                wrong += tests[:1]
     return list(dict.fromkeys(map(_described, wrong)))
 
 
 def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | None:
-    """The answer's final figure, if neither its own equations nor a tool's `results` give it."""
-    lines = plain_lines(text)
-    true = [each for each in equations(lines) if each.holds]
-    known = {*_solutions(plain_lines(query) + lines), *_results(results)}
+    """A figure given as the answer, if neither its own equations nor a tool's `results` give it."""
+    lines = plain_lines(re.sub(r"\\boxed|####(?= *[-$\d][\d,.]*\s*$)", " answer: ", text))
+    true = [each for each in equations(plain_lines(text), query) if each.holds]
+    known = {*_solutions(plain_lines(query) + plain_lines(text)), *_results(results)}
     known |= {value for each in true for value in _shown_by(each)}
+    # 35 may be given as 35%, unless it is a ratio.
+    percentages = {value / 100 for value in known - {e.value for e in true if _is_ratio(e.left)}}
     # A conclusion may mention the problem's numbers beside its result.
     operands = [*plain_lines(query), *(each.left.bare for each in true), *results, "1"]
+    operands += re.findall(r"base \d+", text)
     mentioned = {abs(value) for value in _values("\n".join(operands))}
     units = {SCALES[unit] for unit in UNIT.findall("\n".join([*lines, *plain_lines(query)]))}
 
-    clause = _conclusion(lines)
-    figures = sides(re.split("[=≈≐]", clause)[-1])[-MAX_FIGURES:]
-    unknown = [side for side in figures if not _is_known(side, clause, known, units)]
-    new = [side for side in unknown if not {*map(abs, _values(side.bare))} <= mentioned]
-    if new or (figures and len(unknown) == len(figures)):
-        return (new or unknown)[-1].bare
+    for clause, is_answer in _conclusions(lines):
+        parts = re.split(r"(?:\bor|\band|[,或]) ?(?=[a-z] ?[=≈])", clause)
+        figures = [side for part in parts for side in sides(re.split("[=≈≐]", part)[-1])]
+        figures = figures[-MAX_FIGURES:]
+        values = known | percentages if "%" in clause else known
+        unknown = [side for side in figures if not _is_known(side, clause, values, units)]
+        new = [side for side in unknown if not {*map(abs, _values(side.bare))} <= mentioned]
+        if new or (is_answer and figures and len(unknown) == len(figures)):
+            return (new or unknown)[-1].bare
     return None
 
 
-def equations(lines: list[str]) -> Iterator[Equation]:
+def equations(lines: list[str], query: str = "") -> Iterator[Equation]:
     """The equations in a text that are surely true or surely false. Unclear ones are left out."""
+    context = "\n".join([query.lower(), *lines])
+    bases = [base for name, base in _BASES.items() if re.search(name, context)]
     unrounded: dict[str, Fraction] = {}
     for line in lines:
         for left, right in pairwise(sides(line)):
             sign = _EQUALS.fullmatch(left.after)
             value = sign and value_of(left.bare)
-            if not sign or value is None or value_of(right.bare) is None:
+            if not sign or value is None or (stated := value_of(right.bare)) is None:
                 continue
-            if left.bare == right.bare and _ONE_NUMBER.fullmatch(left.bare):
+            is_trivial = left.bare == right.bare and _ONE_NUMBER.fullmatch(left.bare)
+            if is_trivial or _mixes_units(left, right):
                 continue
             holds = _holds(left, right, unrounded)
             if holds and _ONE_NUMBER.fullmatch(right.bare) and agrees(right.bare, value):
                 unrounded[right.bare] = value
-            if holds or not _in_doubt(left, right, sign[1]):
-                yield Equation(left, right, value, holds)
+            rebased = [(_in_base(left, base), _in_base(right, base)) for base in bases]
+            if not holds and (fitting := [pair for pair in rebased if None not in pair]):
+                if any(one == other for one, other in fitting):
+                    yield Equation(left, right, stated, True)
+            elif holds:
+                yield Equation(left, right, value, True)
+            elif not _in_doubt(left, right, sign[1]):
+                needed = _needed_conversions(left, right) if all(left.labels) else {}
+                unit, value = next(iter(needed.items()), ("", value))
+                yield Equation(left, right, value, False, unit)
 
 
 @lru_cache(1024)
@@ -149,13 +184,13 @@ def _holds(left: Side, right: Side, unrounded: Mapping[str, Fraction]) -> bool:
 
     readings = (left.bare, re.sub(NUMBER, exactly, left.bare), left.bare.replace("pi", "3.14"))
     values = [value for value in map(value_of, dict.fromkeys(readings)) if value is not None]
-    if (scaled := value_of(left.scaled)) is not None:
-        stated, converted = value_of(right.bare), value_of(right.scaled)
-        if stated and converted:
-            values.append(scaled * stated / converted)  # in the unit of the right side
+    if needed := _needed_conversions(left, right):
+        values = [*needed.values()]
+    elif (converted := _converted(left, right, SCALES)) is not None:
+        values.append(converted)
     # People write 21 / 60 * 100 = 35%, and run on as in 3 + 4 = 7 * 2 = 14.
     claims = [right.bare, *_ONE_NUMBER.findall(right.bare)[:1]]
-    if "%" not in left.bare or "100" in left.bare:
+    if ("%" not in left.bare or "100" in left.bare) and not _is_ratio(left):
         claims.append(claims[-1].rstrip("%"))
     wording = left.before + left.after + right.text + right.after[:100]
     if any(agrees(claim, value, wording) for claim in claims for value in values):
@@ -163,6 +198,84 @@ def _holds(left: Side, right: Side, unrounded: Mapping[str, Fraction]) -> bool:
     is_rough = "." in left.bare if "≈" in left.after else not _ONE_NUMBER.fullmatch(right.bare)
     off = abs((value_of(right.bare) or 0) - values[0])
     return is_rough and "." in right.bare and off <= abs(values[0]) * ROUGHLY
+
+
+def _is_ratio(side: Side) -> bool:
+    """Whether it is like 5 / 20, whose value is a share and not yet a percentage."""
+    is_share = re.search(r"[*/]|^1 ?-|^0\.\d+$", side.bare) and -3 < (value_of(side.bare) or 0) < 3
+    return bool(is_share) and not re.search(r"\* ?100\b(?!%)|\b100 ?\*|^100 ?/", side.bare)
+
+
+def _in_base(side: Side, base: int) -> Fraction | None:
+    try:
+        return value_of(re.sub(NUMBER, lambda number: str(int(number[0], base)), side.bare))
+    except ValueError:
+        return None
+
+
+def _first_word(label: str) -> str:
+    """What a label counts or measures, in the singular if it is a unit."""
+    found = UNIT.match(label.strip()) or re.match(r" ?(?!(?:an?|in|at|are|as)\b)(\w+)", label)
+    return found[1] if found else ""
+
+
+def _converted(left: Side, right: Side, scales: Mapping[str, Fraction]) -> Fraction | None:
+    """The left side's value in the unit of the right side."""
+    scaled, stated, converted = map(
+        value_of, (left.scaled(scales), right.bare, right.scaled(scales))
+    )
+    return scaled * stated / converted if scaled is not None and stated and converted else None
+
+
+def _needed_conversions(left: Side, right: Side) -> dict[str, Fraction]:
+    """The left side's value by unit, where its numbers alone give another: 2 kg + 500 g."""
+    bare, found, units = value_of(left.bare), {}, [*map(_first_word, left.labels)]
+    numbers = zip(re.findall(rf"{NUMBER}|pi", left.bare), units, strict=False)
+    plain = [value_of(number) for number, unit in numbers if unit not in SCALES]
+    targets = {_first_word(right.labels[-1]): right}
+    if not targets.keys() <= SCALES.keys():  # With no unit, it may be in any of the left side's.
+        targets = {unit: replace(right, text=f"{right.bare} {unit}") for unit in units}
+    for unit, target in targets.items():
+        value = _converted(left, target, SCALES)
+        if not (unit in SCALES and bare and value) or value != _converted(left, target, RESCALED):
+            return {}
+        # A number with no unit may be the conversion itself: 2 hours * 60, or 3 days * 8.
+        factors = (value / bare, bare / value)
+        is_factor = any(n and abs(n / factor - 1) < 0.1 for n in plain for factor in factors)
+        if (
+            is_factor
+            or plain[1:]
+            or (plain and re.search("day|week|month|year|[天周月年]", left.text))
+        ):
+            return {}
+        found[unit] = value
+    return {} if bare in found.values() else found
+
+
+def _mixes_units(left: Side, right: Side) -> bool:
+    """Whether it adds unlike units, or multiplies unlike lengths, that `SCALES` cannot convert."""
+    is_sum = not re.search("[*/]", left.bare)
+    for a, b in pairwise(filter(None, map(_first_word, left.labels))):
+        is_known = a in SCALES and b in SCALES
+        if SCALES.get(a, a) == SCALES.get(b, b) or not (is_sum or _same_kind(a, "meter")):
+            continue
+        if (is_known and is_sum) or _same_kind(a, b):
+            return not _needed_conversions(left, right)
+    return False
+
+
+def _changes_units(left: Side, right: Side) -> bool:
+    """Whether it may rest on a conversion that cannot be checked here: 2 GB / 4 = 512 MB."""
+    *given, result = map(_first_word, [*left.labels, right.labels[-1]])
+    if not result or result in given:
+        return False
+    if result in SCALES and _converted(left, right, SCALES) == _converted(left, right, RESCALED):
+        return "" in given and agrees(right.bare, value_of(left.bare) or Fraction(0))
+    return _same_kind(result, result) and any(_same_kind(each, each) for each in given)
+
+
+def _same_kind(unit: str, other: str) -> bool:
+    return bool(unit) and is_conversion(f"1 {unit} to {other}")
 
 
 def _in_doubt(left: Side, right: Side, sign: str) -> bool:
@@ -174,18 +287,30 @@ def _in_doubt(left: Side, right: Side, sign: str) -> bool:
         or _ODD_END.match(right.after)
         or _ODD_INSIDE.search(" ".join([*left.before.split()[-1:], left.text]))
         or any(map(_ODD_LABEL.search, left.labels + right.labels))
+        or _changes_units(left, right)
+        or _in_base(left, 2) == _in_base(right, 2) is not None
     )
 
 
 def _described(equation: Equation) -> WrongStep:
     right = show(equation.value).rpartition(" ≈")
-    return WrongStep(equation.left.bare, equation.right.bare, "".join(right[1:]).strip())
+    value = f"{''.join(right[1:])} {equation.unit}".strip()
+    if equation.unit:
+        return WrongStep(equation.left.text, equation.right.text, value)
+    return WrongStep(equation.left.bare, equation.right.bare, value)
 
 
-def _conclusion(lines: list[str]) -> str:
-    """The last clause that has a figure and is not a question."""
-    clauses = [_ASIDE.sub("", part) for line in lines for part in _CLAUSE_END.split(line)]
-    return next((c for c in reversed(clauses) if sides(c) and not c.endswith("?")), "")
+def _conclusions(lines: list[str]) -> Iterator[tuple[str, bool]]:
+    """The clauses that may give the result, each with whether it surely does.
+
+    These are the last with a figure, any called the answer, and the first if working ends the text.
+    """
+    text = re.sub(r"(answer\W*(?:is)?\W*?)\n+", r"\1 ", "\n".join(lines))
+    parts = (_ASIDE.sub("", p) for line in text.split("\n") for p in _CLAUSE_END.split(line))
+    clauses = [part for part in parts if sides(part) and not part.endswith("?")]
+    yield from ((c, True) for c in [*clauses[-1:], *filter(_STATES_ANSWER.search, clauses)])
+    if clauses and "=" in clauses[-1] and "=" not in clauses[0]:
+        yield clauses[0], False
 
 
 def _is_known(side: Side, clause: str, known: set[Fraction], units: set[Fraction]) -> bool:
@@ -198,7 +323,7 @@ def _is_known(side: Side, clause: str, known: set[Fraction], units: set[Fraction
         known = known | {v * scale / SCALES[unit[1]] for v in known for scale in scales}
 
     def is_known(number: str) -> bool:
-        return any(agrees(n, v, clause) for v in known for n in {number, number.rstrip("%")})
+        return any(agrees(number, v, clause) for v in known)
 
     return is_known(side.bare) or all(map(is_known, _SIGNED.findall(side.bare)))
 
@@ -217,27 +342,45 @@ def _shown_by(equation: Equation) -> Iterator[Fraction]:
 
 
 def _results(results: Sequence[str]) -> Iterator[Fraction]:
-    for line in plain_lines("\n".join(results)):
+    for line in plain_lines(re.sub("; (start )?read as .*", "", "\n".join(results))):
         if fraction := re.match(r"(-?\d+/\d+) ≈", line):
             yield value_of(fraction[1]) or Fraction(0)
         # In "5 km = 3.1 miles", only the right side is a result.
         yield from _values(re.sub(r"^-?\d[^=≈]*[=≈]", "", line))
 
 
+def _claims(lines: list[str]) -> list[tuple[str, str]]:
+    """Each unknown that is given a value, as in x = 4, with that value."""
+    return list(dict.fromkeys(_SOLUTION.findall("\n".join(lines))))[-MAX_FIGURES:]
+
+
 def _solutions(lines: list[str]) -> Iterator[Fraction]:
-    """The values given for unknowns, such as x = 4, that satisfy the first equation to use them."""
-    found = list(dict.fromkeys(_SOLUTION.findall("\n".join(lines))))[-MAX_FIGURES:]
-    for letter, number in found:
-        values = dict(found) | {letter: number}
-        uses = [_filled_in(line, values) for line in lines if letter in re.findall(_LETTER, line)]
-        mark = f"({number})"
-        tests = (
-            each.holds
-            for each in equations(uses)
-            if mark in each.left.bare + each.right.bare and mark != each.left.bare
-        )
-        if next(tests, False) and (value := value_of(number)) is not None:
+    """The values given for unknowns that satisfy the first equation to use them."""
+    for letter, number in (claims := _claims(lines)):
+        tests = _substituted(lines, dict(claims) | {letter: number}, letter)
+        if tests and tests[0].holds and (value := value_of(number)) is not None:
             yield value
+
+
+def _substituted(lines: list[str], values: Mapping[str, str], letter: str) -> list[Equation]:
+    """The equations that use the letter, with the values put in."""
+
+    def tests(number: str) -> list[Equation]:
+        filled = {**values, letter: number}
+        uses = [_filled_in(line, filled) for line in lines if letter in re.findall(_LETTER, line)]
+        found = ((each, each.left.bare, each.right.bare) for each in equations(uses))
+        return [each for each, a, b in found if f"({number})" in a + b and f"({number})" != a]
+
+    def error(equation: Equation) -> Fraction:
+        return equation.value - (value_of(equation.right.bare) or 0)
+
+    number = values[letter]
+    if "." not in number or "/" in number:
+        return tests(number)
+    # A rounded root is right if the two sides cross within its last digit.
+    step = f"1e-{len(number.partition('.')[2])}"
+    near = zip(tests(number), tests(f"{number}-{step}"), tests(f"{number}+{step}"), strict=False)
+    return [replace(e, holds=not error(e) or error(a) * error(b) < 0) for e, a, b in near]
 
 
 def _filled_in(line: str, values: Mapping[str, str]) -> str:
