@@ -78,6 +78,7 @@ class Router:
         self._semantic = SemanticScorer(data, encoder, warn) if encoder and data.routes else None
         self._keywords = Keywords(routes, *(model.common_names, model.vocabulary) if model else ())
         self._corrections = Corrections(self.table.routes)
+        self._logged = {shorten(text) for r in routes for text in r.corrections + r.model_labelled}
         self._names = [route.name for route in routes]
         self._hinted = [route.name for route in routes if route.hints]
         self._built_in = {route.name for route in routes if route.yields}
@@ -203,7 +204,7 @@ class Router:
         # The classifier gives every route some score, so one with no keyword must be near the top.
         best = [n for n in names[:MAX_RANKED] if n in keywords or 2 * total[n] >= total[names[0]]]
         by_learning = [name for name in best if learned.get(name, 0) > keywords.get(name, 0)]
-        reasons = {name: _nearest_text(meaning[name]) for name in by_learning} if meaning else {}
+        reasons = {n: _nearest_text(meaning[n], self._logged) for n in by_learning if meaning}
         if self._classifier and by_learning and not meaning:
             reasons = self._classifier.evidence(query, margins, by_learning)
         shares = confidences(total)
@@ -242,9 +243,10 @@ def _semantic_margins(meaning: Mapping[str, Score], matched: Collection[str]) ->
     return Margins({n: margins[n] for n in margins if n in best or n in matched}, margins.copy, {})
 
 
-def _nearest_text(score: Score) -> tuple[Tier, list[str]]:
+def _nearest_text(score: Score, logged: Collection[str]) -> tuple[Tier, list[str]]:
+    """Quotes the nearest text, unless it is a `logged` query, which may be another user's."""
     text, document = score.nearest
-    line = " ".join(text.split())
+    line = "a learned query" if text in logged else " ".join(text.split())
     quote = line if len(line) <= MAX_QUOTED else f"{line[: MAX_QUOTED - 1]}…"
     return "meaning", [document, quote] if document else [quote]
 

@@ -57,6 +57,7 @@ class Route:
     corrections: tuple[str, ...] = ()  # examples that decide a close query, whatever else matches
     model_written: tuple[str, ...] = ()  # examples that `teach` had a model write
     yields: bool = False  # marks a built-in route, which loses to any other where both fit
+    model_labelled: tuple[str, ...] = ()  # examples: users' queries that a model referred here
 
     def __post_init__(self) -> None:
         for key in ("triggers", "skills", "not_for"):
@@ -129,8 +130,8 @@ class RouteTable:
 
     @property
     def counter_examples(self) -> tuple[str, ...]:
-        general = (text for route in self.routes if route.is_general for text in route.examples)
-        return (*self.abstain, *general)
+        general = (route for route in self.routes if route.is_general)
+        return (*self.abstain, *(text for r in general for text in r.examples + r.model_labelled))
 
 
 def read_table(path: Path) -> RouteTable:

@@ -119,7 +119,8 @@ def training_set(table: RouteTable, documents: Mapping[str, Documents]) -> Train
     routes = []
     other_kind = "custom" if any(route.yields for route in table.routes) else "plain"
     for route in sorted(table.candidates, key=lambda route: route.name):
-        examples = _tidy([*route.examples, *route.model_written, *route.corrections])
+        learned = route.model_written + route.model_labelled + route.corrections
+        examples = _tidy([*route.examples, *learned])
         own, kind = documents.get(route.name), "built-in" if route.yields else other_kind
         if examples or own or any(map(str.isalpha, route.description)):
             written = len(set(route.model_written).intersection(examples))

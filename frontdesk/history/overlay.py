@@ -79,7 +79,12 @@ def without_examples(table: RouteTable, keys: Collection[str]) -> RouteTable:
         return tuple(text for text in texts if query_key(text) not in keys)
 
     routes = tuple(
-        replace(route, examples=kept(route.examples), model_written=kept(route.model_written))
+        replace(
+            route,
+            examples=kept(route.examples),
+            model_written=kept(route.model_written),
+            model_labelled=kept(route.model_labelled),
+        )
         for route in table.routes
     )
     return replace(table, routes=routes, abstain=kept(table.abstain))
