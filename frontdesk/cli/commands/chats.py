@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from frontdesk.history.store import local_time
 
 RECAP_TURNS = 2
 _LINE_CHARS = 64
+_INLINE_MARKUP = r"[\\`*~\[<&]|(?<!\w)_"
+_BLOCK_MARKUP = r"^\s*[-+=#>|]|^ {4}|^\t"
 
 
 @click.command()
@@ -51,7 +54,7 @@ def show_recap(name: str, turns: Sequence[Turn]) -> None:
 
 
 def as_markdown(turns: Sequence[Turn]) -> str:
-    return f"# {_title(turns)}\n\n{exchanges(turns)}"
+    return f"# {_escaped(_title(turns))}\n\n{exchanges(turns)}"
 
 
 def exchanges(turns: Sequence[Turn], specialist: str | None = None) -> str:
@@ -61,8 +64,30 @@ def exchanges(turns: Sequence[Turn], specialist: str | None = None) -> str:
 
 def _exchange(part: Part) -> str:
     step, sources = part.step, dict.fromkeys(citation.label for citation in part.citations)
-    text = f"## You\n\n{step.query}\n\n## {step.specialist} ({step.rule})\n\n{part.answer.text}"
-    return text + "\n\nSources:" + "".join(f"\n- {each}" for each in sources) if sources else text
+    has_markup = re.search(f"{_INLINE_MARKUP}|{_BLOCK_MARKUP}", step.query, re.MULTILINE)
+    query = _fenced(step.query) if has_markup else step.query
+    answer = part.answer.text if _is_contained(part.answer.text) else _fenced(part.answer.text)
+    text = f"## You\n\n{query}\n\n## {step.specialist} ({step.rule})\n\n{answer}"
+    listed = "".join(f"\n- {_escaped(each)}" for each in sources)
+    return f"{text}\n\nSources:{listed}" if sources else text
+
+
+def _is_contained(markdown: str) -> bool:
+    """Whether it holds no HTML or image, and leaves no block open for the next turn to fall in."""
+    from markdown_it import MarkdownIt
+
+    blocks = MarkdownIt().enable("table").parse(f"{markdown}\n\n## Next")
+    kinds = {token.type for block in blocks for token in (block, *(block.children or ()))}
+    return blocks[-1].type == "heading_close" and not kinds & {"html_block", "html_inline", "image"}
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _escaped(line: str) -> str:
+    return re.sub(_INLINE_MARKUP, r"\\\g<0>", " ".join(line.splitlines()))
 
 
 def _title(turns: Sequence[Turn]) -> str:
