@@ -31,6 +31,15 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def stamp(path: Path) -> str:
+    """Changes whenever the file does. Empty if there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def make_private_folder(folder: Path) -> None:
     """Unlike `mkdir(parents=True)`, this makes any missing parents private too."""
     for each in reversed([folder, *folder.parents]):

@@ -19,7 +19,7 @@ from common.plugins import Plugins
 from frontdesk.catalog import Catalog, discover
 from frontdesk.history.overlay import Overlay
 from frontdesk.history.store import History
-from frontdesk.routing import Routing
+from frontdesk.routing import Refresher, Routing, in_foreground
 from frontdesk.settings import home_folder, read_settings, settings_document
 from router import Decision, Router
 from tools.calling import Approve
@@ -64,7 +64,7 @@ class Frontdesk:
         self.routes_file = Path(routes) if routes else None
         self.chosen_model = model
         self.warn = warn or _log
-        self.progress = progress
+        self.progress = in_foreground(progress)
         self._use_notes = memory  # off on a server, whose users do not own the notes
         self.history = History(self.home / "history.db")
         self._given = dict(specialists or {})
@@ -100,7 +100,7 @@ class Frontdesk:
         return chat
 
     def close(self) -> None:
-        """Stop whatever was started: the embedded model and MCP servers."""
+        """Stop whatever was started: the embedded model, MCP servers and refitting."""
         self._started.close()
 
     def __enter__(self) -> Self:
@@ -118,9 +118,13 @@ class Frontdesk:
         catalog.add_settings(self.settings, self._document)
         return catalog
 
-    @lazy
+    @property
     def routing(self) -> Routing:
-        return Routing(
+        return self._refresher.routing
+
+    @lazy
+    def _refresher(self) -> Refresher:
+        routing = Routing(
             self.settings,
             self.catalog,
             self.workflows if self.has_workflows else None,
@@ -132,10 +136,16 @@ class Frontdesk:
             self.progress,
             self.warn,
         )
+        refresher = Refresher(routing)
+        self._started.callback(refresher.stop)
+        return refresher
 
     @property
     def router(self) -> Router:
-        return self.routing.router
+        """The router in force. From its first use on, it follows the files that it learns from."""
+        router = self.routing.router
+        self._refresher.watch()
+        return router
 
     @lazy
     def models(self) -> Models:

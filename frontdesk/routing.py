@@ -1,6 +1,11 @@
-"""Puts the route table together, and builds the router on it."""
+"""Puts the route table together, builds the router on it, and keeps it up to date."""
 
+import threading
+import time
+import weakref
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -8,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from common.callbacks import Encoder, Progress, Warn
 from common.errors import InputError
+from common.files import stamp
 from common.lazy import lazy
 from frontdesk.catalog import Catalog, merge_routes
 from frontdesk.history.overlay import Overlay, taught, without_examples
@@ -21,6 +27,9 @@ if TYPE_CHECKING:
     from frontdesk.workflows import Workflows
 
 ENOUGH_EXAMPLES = 100  # with this many, words alone do well on the public intent sets
+CHECK_SECONDS = 2.0  # between two looks at the files that the routes are learned from
+CHECK_SHARE = 0.02  # the most of the time that those looks may take, in a very large folder
+_THREAD = "frontdesk-refit"
 
 
 @dataclass
@@ -39,7 +48,14 @@ class Routing:
     warn: Warn
 
     def __post_init__(self) -> None:
-        self._warn_once = cache(self.warn)  # however many routers are built
+        self._warn_once = cache(lambda text: self.warn(text))  # however many routers are built
+        self.problems: list[str] = []  # why a file or folder of the user's was left out
+        self._learned_stamp = stamp(self.overlay.path)  # before it is read, so no change is missed
+
+    @property
+    def stamps(self) -> list[str]:
+        """Identifies the versions of the learned examples and the documents that are in use."""
+        return [self._learned_stamp, *(each.fingerprint() for each in self._documents.values())]
 
     @lazy
     def router(self) -> Router:
@@ -69,7 +85,7 @@ class Routing:
         try:
             learned = self.overlay.read()
         except InputError as error:
-            self.warn(f"Skipped {error}")
+            self._skip(f"Skipped {error}")
             learned = RouteTable(())
         return self.table_with(learned)
 
@@ -98,6 +114,10 @@ class Routing:
             f"other wordings too, add 'meaning: embedded' to {settings_file}."
         )
 
+    def _skip(self, problem: str) -> None:
+        self.problems.append(problem)
+        self.warn(problem)
+
     @lazy
     def _workflow_routes(self) -> list[Route]:
         return self.workflows.routes() if self.workflows and not self.routes_file else []
@@ -106,12 +126,12 @@ class Routing:
     def _documents(self) -> dict[str, Documents]:
         """Each specialist's documents, by the name of its route."""
         found: dict[str, Documents] = {}
-        for route in () if self.routes_file else self.table.candidates:
-            if folder := self.settings.of(route.name).knowledge:
+        for route in () if self.routes_file else self.catalog.routes.values():
+            if (folder := self.settings.of(route.name).knowledge) and not route.is_general:
                 try:
                     found[route.name] = _Folder(folder, self.knowledge)
                 except InputError as error:
-                    self.warn(f"'{route.name}' is routed without its documents. {error}")
+                    self._skip(f"'{route.name}' is routed without its documents. {error}")
         return found
 
 
@@ -128,3 +148,65 @@ class _Folder:
 
     def passages(self) -> Sequence[Quotable]:
         return self._knowledge(self._path).passages()
+
+
+class Refresher:
+    """Holds the routing in force, and refits it in a thread when what it learned from changes.
+
+    No turn waits for a fit: the old router serves until the new one is ready, or if that fails.
+    """
+
+    def __init__(self, routing: Routing) -> None:
+        self.routing = routing
+        self._warn = routing.warn
+        self._failures: deque[str] = deque(maxlen=1)
+        self._tried: list[str] | None = None
+        self._started, self._stopped = threading.Lock(), threading.Event()
+
+    def watch(self) -> None:
+        """Start the thread, once. Its failures are reported here, so never over a prompt."""
+        if self._started.acquire(blocking=False):
+            weakref.finalize(self, self._stopped.set)
+            arguments = weakref.WeakMethod(self.refresh), self._stopped
+            threading.Thread(target=_repeat, args=arguments, name=_THREAD, daemon=True).start()
+        with suppress(IndexError):
+            self._warn(f"The routes stay as they were. {self._failures.pop()}")
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def refresh(self) -> float:
+        """Swap in a new router if a file has changed. Returns the seconds until the next look."""
+        old, began = self.routing, time.monotonic()
+        new = replace(old, warn=lambda _: None)
+        stamps = new.stamps
+        pause = max(CHECK_SECONDS, (time.monotonic() - began) / CHECK_SHARE)
+        if stamps != (self._tried or old.stamps):
+            self._tried = stamps
+            try:
+                new.router.prepare()
+                if problems := [each for each in new.problems if each not in old.problems]:
+                    raise InputError(problems[0])
+                new.warn, self.routing = self._warn, new
+                self._failures.clear()
+            except Exception as error:  # noqa: BLE001 - the thread must outlive any failure
+                self._failures.append(str(error))
+        return pause
+
+
+def _repeat(refresh: "weakref.WeakMethod[Callable[[], float]]", stopped: threading.Event) -> None:
+    """The reference is weak, so that a desk that nobody closed can still be collected."""
+    pause = CHECK_SECONDS
+    while not stopped.wait(pause) and (method := refresh()):
+        pause = method()
+        del method
+
+
+def in_foreground(progress: Progress | None) -> Progress | None:
+    """The same callback, but silent during a refit, whose bar would cover the user's prompt."""
+
+    def report(label: str, done: int, total: int) -> None:
+        if progress and threading.current_thread().name != _THREAD:
+            progress(label, done, total)
+
+    return progress and report

@@ -99,6 +99,11 @@ class Router:
     def gates(self) -> Gates:
         return self.table.gates
 
+    def prepare(self) -> None:
+        """Encode the routes' texts now, which otherwise the first unsure query waits for."""
+        if self._semantic:
+            self._semantic.prepare()
+
     def find(self, query: str, *, exclude: Collection[str] = ()) -> Decision:
         """Decide where the query belongs. The routes named in `exclude` cannot win."""
         return self.evaluate(query, exclude=exclude).decision

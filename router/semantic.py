@@ -6,6 +6,7 @@ NumPy is imported only when the encoder is asked, which most queries never need.
 import math
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from common.callbacks import Encoder, Vectors
@@ -49,6 +50,10 @@ class SemanticScorer:
             if self._first_failure.acquire(blocking=False):
                 self._warn(f"The encoder failed, so words alone decide. {error}")
             return {}
+
+    def prepare(self) -> None:
+        with suppress(Exception):  # `score` will try again, and report it
+            _ = self._regression
 
     @lazy
     def _regression(self) -> "_Regression":

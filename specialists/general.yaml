@@ -131,6 +131,11 @@ examples:
   - my girlfriend is angry with me, what should I do
   - what is the best way to learn a language
   - recommend a good book or movie
+  - can you recommend a series to watch
+  - recommend me some music for a long drive
+  - any recommendations for a board game
+  - suggest a comedy for tonight
+  - which podcast or novel would you recommend
   # Essays, explanations and role play: long, abstract wording that is not technical
   - Discuss the economic and cultural consequences of globalization, using specific examples.
   - Explain the process by which mountains are formed and how erosion changes the landscape over time.

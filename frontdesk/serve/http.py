@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
+from functools import lru_cache
 from typing import Any
 
 from starlette.applications import Starlette
@@ -46,7 +47,7 @@ class _Handlers:
     def __init__(self, desk: Frontdesk) -> None:
         self._desk = desk
         self._turns = Turns(desk.warn)
-        self._replay_cache = ReplayCache()
+        self._replay_cache = lru_cache(1)(lambda router: ReplayCache())  # a new one after a refit
         self._started = int(time.time())
         forcing = {f"{ROUTING_MODEL}/{name}": name for name in desk.roster}
         self._models: dict[str, str | None] = {ROUTING_MODEL: None, **forcing}
@@ -80,7 +81,7 @@ class _Handlers:
         chat.instructions, chat.max_tokens = conversation.instructions, body.reply_limit
         if body.temperature is not None:
             chat.temperature = min(body.temperature, MAX_TEMPERATURE)
-        chat.replay(conversation.earlier, self._replay_cache)
+        chat.replay(conversation.earlier, self._replay_cache(self._desk.router))
         return chat.send(conversation.query)
 
     def _model(self, asked: str) -> str:

@@ -58,7 +58,7 @@ class Answered:
 
 
 def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
-    router = desk.router  # A bad routes file should stop the start, not fail each call.
+    _ = desk.router  # A bad routes file should stop the start, not fail each call.
     turns = Turns(desk.warn)
     server = MCPServer(
         "frontdesk", version=version("frontdesk"), log_level=None, lifespan=_stdout_to_stderr
@@ -73,7 +73,7 @@ def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
         will abstain again. Handle the request yourself or ask the user. Do not take the first of
         `ranked` for a hit.
         """
-        return router.find(query)
+        return desk.route(query)
 
     def list_routes() -> Routes:
         """List the routes that `route` chooses from, each with its name and description.

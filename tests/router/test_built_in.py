@@ -68,6 +68,8 @@ EXPECTED = {
         "is it open 24/7",
         "I am 52 and have had a fever for 4 days, how much aspirin is safe?",
         "我借给朋友3万，他还了1万，我还能要回多少",
+        "recommend a film",
+        "recommend an album",
         # A specialist's word in its everyday sense.
         "leave me alone",
         "what is the dress code at a wedding",

@@ -39,6 +39,26 @@ def test_new_writes_one_that_works_at_once(hosted, home, guide):
     assert "no problems" in run("lint").stdout.lower()
 
 
+def test_new_gives_a_built_in_specialist_a_folder_once(hosted, home, guide):
+    run("new", "hr", "--about", "Badges and leave", "--knowledge", str(guide))
+    assert not (home / "specialists").exists()
+    hosted.default = "Call 4711."
+    turn = ask("@hr how do I report a broken badge reader?")
+    assert "guide.md" in turn["citations"][0]["source"]
+    assert Frontdesk().route("how much sick leave do I get").hit.name == "hr"
+    assert "already" in run("new", "hr", "--about", "x", "--knowledge", str(home), status=2).stderr
+
+
+@pytest.mark.parametrize("before", [None, "", "instructions: Be kind.\n"])
+def test_new_writes_to_the_settings_file_that_is_named(warm_home, tmp_path, before):
+    file = tmp_path / "team.yaml"
+    if before is not None:
+        file.write_text(before)
+    run("--config", str(file), "new", "it", "--about", IT)
+    assert Frontdesk(config=file).settings.of("it").description == IT
+    assert not (warm_home / "config.yaml").exists()
+
+
 @pytest.mark.parametrize(
     "arguments", [["a/b", "--about", "x"], ["it", "--about", " "], ["it", "--knowledge", "gone"]]
 )

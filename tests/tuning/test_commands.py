@@ -83,6 +83,17 @@ def test_without_a_routes_file_the_gates_go_to_the_settings(run, home):
     assert json.loads(run("holdout --eval c.jsonl --json").stdout)["gates"] == chosen
 
 
+def test_gates_that_route_fewer_cases_rightly_are_saved_only_on_request(run):
+    routes = "- {name: a, triggers: [apple], skills: [core, pip]}\n- {name: b, triggers: [pear]}\n"
+    Path("r.yaml").write_text(routes)
+    write_cases(("apple core pip", "a"), ("an apple", "a"), ("a pear", "b"), ("apple inc", None))
+    refused = run("--routes r.yaml calibrate --eval c.jsonl --write")
+    assert refused.exit_code == 1 and "1 in place of 3" in refused.stderr
+    assert Path("r.yaml").read_text() == routes
+    saved = run("--routes r.yaml calibrate --eval c.jsonl --write --yes")
+    assert "1 in place of 3" in saved.stderr and "gates" in Path("r.yaml").read_text()
+
+
 def test_failures_exit_1_write_nothing_and_stay_text(run):
     Path("r.yaml").write_text(ROUTES)
     write_cases(("apple", "[/red]"), ("apple \x1b[2J [/tmp/x] " + "很长" * 99, None))

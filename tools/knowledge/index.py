@@ -24,7 +24,7 @@ from tools.knowledge.readers import read_blocks
 
 # Listing many files takes longer than searching them, so a run of searches shares one listing.
 MANY_FILES, LISTING_SECONDS = 200, 1.0
-SAVE_SECONDS = 1.0
+SAVE_SECONDS = WAIT_SECONDS = 1.0
 
 _MIGRATIONS = [
     [],  # The first format had the three tables that the second drops.
@@ -100,7 +100,10 @@ class Index:
 
     def refresh(self, *, now: bool = False) -> tuple[Contents, list[str]]:
         """Read what has changed. Returns the contents, and why any file was skipped."""
-        with self._lock:
+        # While another thread reads a long file, a search makes do with what was read before.
+        if not self._lock.acquire(timeout=-1 if now or self._stamps is None else WAIT_SECONDS):
+            return self._contents, self._skipped
+        try:
             if now or time.monotonic() >= self._next_listing:
                 listed, skipped = list_documents(self._folder)
                 stamps = {file: f"{code_version()} {stamp}" for file, stamp in listed.items()}
@@ -111,6 +114,8 @@ class Index:
                 if len(stamps) > MANY_FILES:
                     self._next_listing = time.monotonic() + LISTING_SECONDS
             return self._contents, self._skipped
+        finally:
+            self._lock.release()
 
     def _documents(self, stamps: Mapping[str, str]) -> dict[str, IndexedFile]:
         """Each file from memory, or else from the cache, or else read anew."""

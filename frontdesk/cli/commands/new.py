@@ -66,25 +66,35 @@ def new(app: App, name: str, about: str | None, knowledge: Path | None) -> None:
     """Add a specialist of your own.
 
     With --about it goes into the settings. Without, it is a Python file and a route file.
+    With --about and --knowledge, a built-in specialist such as hr gets the folder.
     """
+    file = app.config and app.config.expanduser()
+    if file and not file.exists():
+        app.desk = app.new_desk({}, app.model)
     desk, keys = app.desk, {}
+    file = file or desk.settings_file
     _check_name(name)
     if knowledge:
         if not (knowledge := knowledge.expanduser().absolute()).is_dir():
             raise InputError(f"{knowledge} is not a folder. Name the folder of the documents.")
         keys = {"knowledge": str(knowledge)}
-    in_settings = set(map(str.casefold, desk.settings.specialists))
+    taken = desk.catalog.specialists | set(map(str.casefold, desk.settings.specialists))
+    own = desk.settings.of(name)
+    takes_folder = knowledge and own.enabled and not (own.knowledge or own.description)
     if about is None:
         _write_files(desk, name)
     elif not about.strip():
         raise InputError('--about is empty. Say what it answers: --about "Laptops and Wi-Fi"')
-    elif name.casefold() in desk.catalog.specialists | in_settings:
-        raise InputError(f"There is a specialist named {name} already. Choose another name.")
+    elif name.casefold() in taken and not takes_folder:
+        raise InputError(
+            f"There is a specialist named {name} already. Choose another name, or change it "
+            f"under 'specialists' in {file}."
+        )
     else:
         keys = {"description": about.strip(), **keys}
     if keys:
-        set_values(desk.settings_file, ["specialists", name], keys)
-        terminal.result(str(desk.settings_file))
+        set_values(file, ["specialists", name], keys)
+        terminal.result(str(file))
         with app.new_desk(app.config, app.model) as changed:
             _show_what_reaches(changed, name)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from common.config import set_values
+from common.errors import FrontdeskError
 from frontdesk.cli import terminal
 from frontdesk.cli.app import F, json_option, pass_desk, path_option
 from frontdesk.cli.terminal import count
@@ -63,9 +64,12 @@ def init(file: Path) -> None:
 @cases_option
 @rate_option("--max-wrong", "go to a wrong route, like 2%")
 @click.option("--write", is_flag=True, help="Save the gates in the routes file, or the settings.")
+@click.option("--yes", "-y", is_flag=True, help="Save them even if fewer cases are routed rightly.")
 @json_option
 @pass_desk
-def calibrate(desk: Frontdesk, cases: Path, max_wrong: float, write: bool, as_json: bool) -> None:
+def calibrate(
+    desk: Frontdesk, cases: Path, max_wrong: float, write: bool, yes: bool, as_json: bool
+) -> None:
     """Find the gates that route the most cases, and none wrongly."""
     labelled = tuning.read_cases(cases)  # first, because a mistake should not wait for a fit
     result = tuning.calibrate(desk.router, labelled, max_wrong=max_wrong)
@@ -78,6 +82,8 @@ def calibrate(desk: Frontdesk, cases: Path, max_wrong: float, write: bool, as_js
         click.get_current_context().exit(1)
     target = desk.routes_file or desk.settings_file
     if write:
+        if result.outcome.right < result.current.right:
+            _confirm_loss(result, yes)
         set_values(target, ["gates"], asdict(result.gates))
         terminal.note(f"Saved the gates in {target}.")
     elif not as_json:
@@ -102,6 +108,16 @@ def holdout(desk: Frontdesk, cases: Path, tolerance: float, as_json: bool) -> No
         _show_margins(result)
         _show_verdict(result)
     click.get_current_context().exit(0 if result.passed else 1)
+
+
+def _confirm_loss(result: Calibration, yes: bool) -> None:
+    new, old = result.outcome, result.current
+    terminal.warn(
+        f"These gates route fewer cases rightly: {new.right:,} in place of {old.right:,}, "
+        f"with {new.wrong:,} wrong in place of {old.wrong:,}."
+    )
+    if not (yes or (terminal.is_interactive() and click.confirm("Save them?", err=True))):
+        raise FrontdeskError("Nothing was saved. Raise --max-wrong, or add --yes to save them.")
 
 
 def _show_calibration(result: Calibration) -> None:
