@@ -1,16 +1,17 @@
 """Saved chats. One row holds one whole turn, so a crash never leaves half of one."""
 
+import copy
 import json
 import re
 import secrets
 import time
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from agents.models.base import Message, Usage
 from agents.turns import Answer, Part, Query, Step, Turn
-from common.database import Database, StoreError
+from common.database import Backend, Database, StoreError, insert
 from router.decision import Candidate, Decision
 from tools.calling import ToolCall
 from tools.knowledge import Citation
@@ -25,6 +26,7 @@ _MIGRATIONS = (
         )""",
         "CREATE INDEX turns_by_chat ON turns (chat, id)",
     ),
+    ("""ALTER TABLE turns ADD COLUMN "user" TEXT NOT NULL DEFAULT ''""",),
 )
 
 
@@ -37,16 +39,27 @@ class ChatSummary:
 
 
 class ChatStore:
-    def __init__(self, path: Path) -> None:
-        self._database = Database(path, _MIGRATIONS)
+    """One user's chats: at first those of the home folder's owner, whose name is empty."""
+
+    def __init__(self, path: Path, backend: Backend = Database) -> None:
+        self.database = backend(path, _MIGRATIONS)
+        self._user = ""
+
+    def of(self, user: str) -> Self:
+        """That user's chats, which are apart from all others of the same name."""
+        theirs = copy.copy(self)
+        theirs._user = user
+        return theirs
 
     def summaries(self) -> list[ChatSummary]:
         """Every chat, the most recently used first."""
-        with self._database.read() as connection:
+        with self.database.read() as connection:
             rows = connection.execute(
                 """SELECT chat, count(*), max(time), (
-                    SELECT query FROM turns WHERE chat = own.chat AND query != '' ORDER BY id
-                ) FROM turns AS own GROUP BY chat ORDER BY max(id) DESC"""
+                    SELECT query FROM turns WHERE chat = own.chat AND "user" = :user AND query != ''
+                    ORDER BY id LIMIT 1
+                ) FROM turns AS own WHERE "user" = :user GROUP BY chat ORDER BY max(id) DESC""",
+                {"user": self._user},
             )
             return [
                 ChatSummary(name, n, last, title_of(first or "")) for name, n, last, first in rows
@@ -54,40 +67,39 @@ class ChatStore:
 
     def load(self, chat: str, known: dict[int, Turn]) -> dict[int, Turn]:
         """A chat's turns by id, in order. Those already `known` are not read again."""
-        with self._database.read() as connection:
-            ids = connection.execute("SELECT id FROM turns WHERE chat = ? ORDER BY id", [chat])
+        with self.database.read() as connection:
+            every = 'SELECT id FROM turns WHERE chat = ? AND "user" = ? ORDER BY id'
             one = "SELECT turn FROM turns WHERE id = ?"
             try:
                 return {
                     id: known.get(id) or _decode(connection.execute(one, [id]).fetchone()[0])
-                    for (id,) in ids.fetchall()
+                    for (id,) in connection.execute(every, [chat, self._user]).fetchall()
                 }
             except (ValueError, KeyError, TypeError) as error:
                 raise StoreError(
-                    f"The chat '{chat}' in {self._database.path} is damaged and was not changed. "
-                    "Restore the file, or use another chat."
+                    f"The chat '{chat}' in {self.database} is damaged and was not changed. "
+                    "Restore it from a backup, or use another chat."
                 ) from error
 
     def add(self, chat: str, turn: Turn, replacing: int | None = None) -> int:
-        with self._database.write() as connection:
+        row = {"chat": chat, "user": self._user, "query": turn.query.text[:200]}
+        with self.database.write() as connection:
             connection.execute("DELETE FROM turns WHERE id = ?", [replacing])
-            added = connection.execute(
-                "INSERT INTO turns (chat, time, query, turn) VALUES (?, ?, ?, ?)",
-                [chat, time.time(), turn.query.text[:200], _encode(turn)],
-            )
-            return added.lastrowid or 0
+            return insert(connection, "turns", **row, time=time.time(), turn=_encode(turn))
 
     def remove(self, turn_id: int) -> None:
-        with self._database.write() as connection:
-            connection.execute("DELETE FROM turns WHERE id = ?", [turn_id])
+        self._change("DELETE FROM turns WHERE id = ?", turn_id)
 
     def rename(self, chat: str, name: str) -> None:
-        with self._database.write() as connection:
-            connection.execute("UPDATE turns SET chat = ? WHERE chat = ?", [name, chat])
+        self._change("UPDATE turns SET chat = ? WHERE chat = ?", name, chat)
 
     def delete(self, chat: str) -> int:
-        with self._database.write() as connection:
-            return connection.execute("DELETE FROM turns WHERE chat = ?", [chat]).rowcount
+        return self._change("DELETE FROM turns WHERE chat = ?", chat)
+
+    def _change(self, sql: str, *values: object) -> int:
+        """Run a statement on this user's rows alone, and return how many it changed."""
+        with self.database.write() as connection:
+            return int(connection.execute(f'{sql} AND "user" = ?', [*values, self._user]).rowcount)
 
 
 class Transcript:

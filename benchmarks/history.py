@@ -1,22 +1,19 @@
-"""How reporting and logging grow with the routing history: 10,000 turns against 100,000."""
+"""How reporting and logging grow with the routing history: 100,000 turns against a million."""
 
-import json
 import random
-import sqlite3
 import statistics
 import tempfile
 import time
 import tracemalloc
-from contextlib import closing
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from common.database import insert_sql
 from frontdesk.history.report import make_report
-from frontdesk.history.store import Entry, History
+from frontdesk.history.store import Entry, History, encode
 from router import Router
 
-SIZES = (10_000, 100_000)
+SIZES = (100_000, 1_000_000)
 ROUTER = Router(
     {
         "routes": [
@@ -30,30 +27,30 @@ TOPICS = ("equation", "方程", "python", "函数", "salary", "年假", "holiday
 
 
 def turn(number):
-    """Every query differs. A third fall back, and most of those are near misses."""
+    """Every query differs. A third fall back, most of them near misses. A tenth go unanswered."""
     query = f"a question about {random.choice(TOPICS)}, number {number}"
     decision = ROUTER.find(query)
     went = (decision.hit.name, "hit") if decision.hit else ("general", "fallback")
     took = {"latency_ms": random.uniform(200, 9000), "input_tokens": 300, "cost": 0.001}
-    return Entry(query, decision.ranked, *went, decision.reason, **took, time=1.7e9 + number * 300)
+    took["unanswered"] = number % 10 == 0
+    return Entry(query, decision.ranked, *went, decision.reason, **took)
 
 
 def filled(path, size):
     """Filled in one transaction: logging so many turns one by one would take minutes."""
     history = History(path)
-    history.log(first := turn(0))
-    rows = (asdict(turn(number)) for number in range(1, size))
-    columns = asdict(first)
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.executemany(
-            f"INSERT INTO decisions ({', '.join(columns)}) VALUES (:{', :'.join(columns)})",
-            ({**row, "candidates": json.dumps(row["candidates"])} for row in rows),
-        )
+    rows = [encode(turn(number)) for number in range(1_000)]
+    varied = (
+        {**rows[n % 1_000], "query": f"{rows[n % 1_000]['query']} {n}", "time": 1.7e9 + n * 30}
+        for n in range(size)
+    )
+    with history.database.write() as connection:
+        connection.executemany(insert_sql("decisions", rows[0]), varied)
     return history
 
 
 def report(history):
-    return make_report(history, None, ROUTER.table, Router, alerts=())
+    return make_report(history.entries, {}, None, ROUTER.table, Router, alerts=())
 
 
 def timed(actions, rounds, clock):
@@ -85,7 +82,7 @@ def main():
         histories = [filled(Path(folder, f"{size}.db"), size) for size in SIZES]
         print(f"{'turns':22}{SIZES[0]:10,}{SIZES[1]:10,}   ratio   target")
         reports = [partial(report, history) for history in histories]
-        show("report, CPU ms", *timed(reports, 5, time.process_time), "at most 12")
+        show("report, CPU ms", *timed(reports, 1, time.process_time), "at most 12")
         show("report, peak MB", *map(peak_megabytes, histories), "small")
         logs = [partial(history.log, turn(0)) for history in histories]
         show("logging a turn, ms", *timed(logs, 300, time.perf_counter), "about 1")

@@ -1,10 +1,11 @@
-"""A private SQLite file that knows the version of its format."""
+"""What a store asks of a database, and the default one: a private, versioned SQLite file."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Protocol
 
 from common.errors import FrontdeskError
 from common.files import make_private_folder
@@ -16,6 +17,45 @@ class StoreError(FrontdeskError):
     """A store cannot be read or written. It was left as it was."""
 
 
+class UnreachableError(StoreError):
+    """The database server is down, or does not let us in. A later try may succeed."""
+
+
+Migrations = Sequence[Sequence[str]]
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Connection(Protocol):
+    """Takes SQLite's dialect and placeholders. `execute` returns a DB-API cursor."""
+
+    def execute(self, sql: str, parameters: Parameters = ..., /) -> Any: ...
+    def executemany(self, sql: str, rows: Iterable[Parameters], /) -> Any: ...
+
+
+class Store(Protocol):
+    """Some tables, migrated on first use. Its `str` names it in a message."""
+
+    def read(self) -> AbstractContextManager[Connection]: ...
+    def write(self) -> AbstractContextManager[Connection]: ...
+
+
+Backend = Callable[[Path, Migrations], Store]
+"""`Database`, or `Postgres.store`, which names the store after the file that it replaces."""
+
+
+def insert_sql(table: str, columns: Iterable[str]) -> str:
+    """An INSERT with a parameter named after each column. `user` is a keyword unless quoted."""
+    names = list(columns)
+    quoted = ", ".join(f'"{name}"' for name in names)
+    return f"INSERT INTO {table} ({quoted}) VALUES (:{', :'.join(names)})"
+
+
+def insert(connection: Connection, table: str, **row: Any) -> int:
+    """Add one row, and return its id."""
+    connection.execute(insert_sql(table, row), row)
+    return int(connection.execute("SELECT last_insert_rowid()").fetchone()[0])
+
+
 @dataclass(frozen=True)
 class Database:
     """Opened anew for each transaction, so threads and processes can share it freely.
@@ -25,7 +65,10 @@ class Database:
     """
 
     path: Path
-    migrations: Sequence[Sequence[str]]
+    migrations: Migrations
+
+    def __str__(self) -> str:
+        return str(self.path)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from agents.models.embeddings import CachedEncoder
     from frontdesk.chat import Chat
     from frontdesk.factory import Factory
+    from frontdesk.tokens import Tokens
     from frontdesk.workflows import Workflows
 
 KEPT_CHATS = 1_000  # named chats whose specialists stay in memory while no caller holds them
@@ -66,7 +67,7 @@ class Frontdesk:
         self.warn = warn or _log
         self.progress = in_foreground(progress)
         self._use_notes = memory  # off on a server, whose users do not own the notes
-        self.history = History(self.home / "history.db")
+        self.history = History(self.home / "history.db", keep_days=self.settings.history.keep_days)
         self._given = dict(specialists or {})
         self._approve = approve
         self._plugins = Plugins()
@@ -187,6 +188,12 @@ class Frontdesk:
         from agents.chats import ChatStore
 
         return ChatStore(self.home / "chats.db")
+
+    @lazy
+    def tokens(self) -> "Tokens":
+        from frontdesk.tokens import Tokens
+
+        return Tokens(self.home / "tokens.db")
 
     @lazy
     def memory(self) -> "Memory":

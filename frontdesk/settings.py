@@ -76,6 +76,7 @@ class HistorySettings:
     alert_fallback_rate: Annotated[float, between(0, 1)] = 0.5
     alert_whitelist: Annotated[int, between(0)] = 3
     frozen: Path | None = None
+    keep_days: Annotated[int, between(1, 100_000)] | None = None
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ COMMANDS = {
     "runs": "frontdesk.cli.commands.run:runs",
     "serve": "frontdesk.cli.commands.serve:serve",
     "serve-mcp": "frontdesk.cli.commands.serve:serve_mcp",
+    "token": "frontdesk.cli.commands.history:token",
     "doctor": "frontdesk.cli.commands.doctor:doctor",
     "completion": "frontdesk.cli.main:completion",
 }

@@ -6,14 +6,24 @@ from functools import partial
 
 from frontdesk.cli import terminal
 from frontdesk.desk import Frontdesk
+from frontdesk.history.gaps import Question
 from frontdesk.history.learning import Change
-from frontdesk.history.near_misses import Build, Fix, Group, find_near_misses
-from frontdesk.history.report import Report, Tally, Totals, add_up, find_alerts, make_report
+from frontdesk.history.near_misses import Build, Fix, Group, NearMiss, find_near_misses
+from frontdesk.history.report import (
+    Report,
+    Tally,
+    Totals,
+    add_up,
+    find_alerts,
+    make_report,
+    withhold_private,
+)
 from frontdesk.history.store import Entry, Selection
 
 WIDTH = 80
 BAR = 36
 MAX_QUERIES = 5  # shown of each group
+MAX_GROUPS = 15  # of referrals, and of unanswered questions
 MAX_CHANGES = 50
 
 
@@ -31,9 +41,19 @@ def builder(desk: Frontdesk) -> Build:
     return partial(desk.routing.router_for, progress=progress)
 
 
-def report_of(desk: Frontdesk, since: float | None) -> Report:
-    alerts = alerts_of(desk, since).values()
-    return make_report(desk.history, since, desk.routing.table, builder(desk), alerts)
+def quotable(desk: Frontdesk, selection: Selection, show_private: bool = False) -> Iterator[Entry]:
+    """The entries as a report may quote them."""
+    entries = desk.history.entries(selection)
+    if show_private:
+        return entries
+    gates = desk.routing.table.gates
+    return withhold_private(entries, desk.settings.private, desk.history.corrections(), gates)
+
+
+def report_of(desk: Frontdesk, since: float | None, show_private: bool = False) -> Report:
+    entries, alerts = partial(quotable, desk, show_private=show_private), alerts_of(desk, since)
+    corrections, table = desk.history.corrections(), desk.routing.table
+    return make_report(entries, corrections, since, table, builder(desk), alerts.values())
 
 
 def note_if_off(desk: Frontdesk) -> None:
@@ -47,7 +67,7 @@ def summary(desk: Frontdesk, since: float) -> str:
     totals = add_up(desk.history.entries(selection))
     if not totals.overall.parts:
         return ""
-    entries = desk.history.entries(selection)
+    entries = quotable(desk, selection)
     misses = find_near_misses(entries, desk.history.corrections(), desk.router)
     shares = ", ".join(f"{name} {own.parts}" for name, own in totals.by_specialist.items())
     text = f"Routing summary: {_headline(totals)} ({shares})."
@@ -67,6 +87,9 @@ def show_report(desk: Frontdesk, report: Report) -> None:
     _bars("By specialist", [(n, t.parts / total, t.parts) for n, t in totals.by_specialist.items()])
     _bars("By rule", [(rule, count / total, count) for rule, count in totals.by_rule.items()])
     _bars("Fallback rate over time", [(p.start, p.fallback_rate, p.total) for p in totals.periods])
+    if totals.model_rate:
+        rates = [(period.start, period.model_rate, period.total) for period in totals.periods]
+        _bars("Needed a model to be routed, over time", rates)
     terminal.result()
     tallies = [*totals.by_specialist.items(), ("all", totals.overall)]
     terminal.table(
@@ -76,6 +99,7 @@ def show_report(desk: Frontdesk, report: Report) -> None:
     if unpriced := totals.overall.unpriced:
         queries = terminal.count(unpriced, "query")
         terminal.result(f"  The cost of {queries} is unknown: no price, or unfinished.")
+    _show_gaps(report)
     _show_near_misses(desk, report.groups)
     if totals.fallback_rate and (tip := desk.routing.meaning_tip(desk.settings_file)):
         terminal.note(f"\n{tip}")
@@ -106,16 +130,42 @@ def _usage(tally: Tally) -> list[str]:
     return [*seconds, f"{tally.input_tokens:,}", f"{tally.output_tokens:,}", cost]
 
 
+def _show_gaps(report: Report) -> None:
+    if report.referrals:
+        terminal.result("\nReferrals: a model passed these on, at the cost of a second call")
+    for referral in report.referrals[:MAX_GROUPS]:
+        pair = f"{fit(referral.source, 25)} → {fit(referral.target, 25)}"
+        terminal.result(f"\n  {pair}: {terminal.count(referral.count, 'query')}")
+        terminal.result("\n".join(f"        {fit(text, WIDTH - 8)}" for text in referral.queries))
+    _show_more(len(report.referrals) - MAX_GROUPS)
+    if report.unanswered:
+        terminal.result("\nUnanswered: the documents did not cover these")
+    for subject in report.unanswered[:MAX_GROUPS]:
+        about = f"about “{fit(subject.word, 25)}”" if subject.word else "various"
+        queries = terminal.count(subject.count, "query")
+        terminal.result(f"\n  {fit(subject.specialist, 25)}, {about}: {queries}")
+        _show_counted(subject.questions)
+    _show_more(len(report.unanswered) - MAX_GROUPS, "more subjects")
+
+
+def _show_counted(queries: Sequence[NearMiss | Question]) -> None:
+    for each in queries[:MAX_QUERIES]:
+        terminal.result(f"  {each.count:4}× {fit(each.query, WIDTH - 8)}")
+    _show_more(len(queries) - MAX_QUERIES)
+
+
+def _show_more(count: int, what: str = "more") -> None:
+    if count > 0:
+        terminal.result(f"        and {count:,} {what} (see --json)")
+
+
 def _show_near_misses(desk: Frontdesk, groups: Sequence[Group]) -> None:
     title = "Near misses: these went to General, and perhaps should not have"
     terminal.result(f"\n{title if groups else 'Near misses: none'}")
     for group in groups:
         queries = terminal.count(group.count, "query")
         terminal.result(f"\n  Nearest to {fit(group.route, 40)}: {queries}")
-        for miss in group.misses[:MAX_QUERIES]:
-            terminal.result(f"  {miss.count:4}× {fit(miss.query, WIDTH - 8)}")
-        if (more := len(group.misses) - MAX_QUERIES) > 0:
-            terminal.result(f"        and {more:,} more (see --json)")
+        _show_counted(group.misses)
         if group.fix:
             terminal.result(f"    Fix: {advice(desk, group.fix)}")
         else:

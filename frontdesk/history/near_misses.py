@@ -8,7 +8,7 @@ from typing import Literal
 from common.names import find_name
 from common.text import phrase
 from frontdesk.catalog import merge_routes
-from frontdesk.history.store import Correction, Entry
+from frontdesk.history.store import WITHHELD, Correction, Entry
 from router.corrections import query_key
 from router.decision import LEARNED_TIERS, Candidate
 from router.engine import Router
@@ -59,7 +59,7 @@ def find_near_misses(
     found: dict[str, NearMiss] = {}
     counts: Counter[str] = Counter()
     for entry in newest_first:
-        if not _came_near(entry, router.gates):
+        if entry.query == WITHHELD or not came_near(entry, router.gates):
             continue
         key, nearest = query_key(entry.query), entry.candidates[0]
         overruled = key in corrections and not same_route(corrections[key].route, nearest.name)
@@ -85,7 +85,7 @@ def group_near_misses(misses: Sequence[NearMiss], table: RouteTable, build: Buil
     return sorted(groups, key=lambda group: (group.fix is None, -group.count))
 
 
-def _came_near(entry: Entry, gates: Gates) -> bool:
+def came_near(entry: Entry, gates: Gates) -> bool:
     if not (entry.fell_back and entry.candidates and entry.rule in ("fallback", "assumed")):
         return False
     leader = entry.candidates[0]

@@ -92,21 +92,28 @@ def render(report: Report, charts: Charts, advice: Callable[[Fix], str], tip: st
     )
 
 
-def gather(
-    newest_first: Iterable[Entry],
-    corrections: Mapping[str, Correction],
-    periods: Sequence[Period],
-    gates: Gates,
-) -> Charts:
-    charts, waiting = Charts(gates), dict(corrections)
+def gather(newest_first: Iterable[Entry], periods: Sequence[Period], gates: Gates) -> Charts:
+    charts = Charts(gates)
     starts = {period.start.removesuffix(":00"): period.start for period in periods}
     length = len(next(iter(starts), ""))
     for entry in newest_first:
         charts.traffic[starts.get(local_time(entry.time)[:length], "")][entry.specialist] += 1
         if entry.candidates:
             charts.plot(entry.query, entry.candidates[0])
-        if waiting and (correction := waiting.get(key := query_key(entry.query))):
+    return charts
+
+
+def confusion(
+    newest_first: Iterable[Entry], corrections: Mapping[str, Correction]
+) -> Counter[tuple[str, str]]:
+    """The corrected queries, counted by where they went and where they belong."""
+    counts: Counter[tuple[str, str]] = Counter()
+    waiting = dict(corrections)
+    for entry in newest_first:
+        if not waiting:
+            break
+        if correction := waiting.get(key := query_key(entry.query)):
             went = GENERAL if entry.rule == "picked" else entry.specialist  # the router abstained
             if went.casefold() != correction.route.casefold():
-                charts.confusion[went, waiting.pop(key).route] += 1
-    return charts
+                counts[went, waiting.pop(key).route] += 1
+    return counts

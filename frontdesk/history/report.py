@@ -4,17 +4,18 @@ import csv
 import io
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from typing import Any
 
 from common.text import fold
 from frontdesk.history import near_misses
+from frontdesk.history.gaps import Gaps, Referral, Subject
 from frontdesk.history.near_misses import Build, Group, same_route
-from frontdesk.history.store import Correction, Entry, History, Selection, local_time
+from frontdesk.history.store import WITHHELD, Correction, Entry, Selection, local_time
 from router.corrections import query_key
-from router.routes import GENERAL, RouteTable
+from router.routes import GENERAL, Gates, RouteTable
 
 _HOUR, _DAY, _MONTH, _YEAR = 13, 10, 7, 4  # the length of each in "2026-03-01 14:30:00"
 MAX_PERIODS = 31
@@ -24,6 +25,8 @@ MIN_FOR_ALERT = 10  # a rate of fewer decisions than this says nothing
 
 MAX_CELL = 32_000  # characters; a spreadsheet spills a longer text into the next rows
 _AS_LOGGED = ("query", "specialist", "rule", "reason", "outcome", "input_tokens", "output_tokens")
+_LEADER = ("leader", "score", "confidence")
+_LATER = ("user", "referred_by", "unanswered", "flagged")  # last, so that older columns stay put
 
 
 @dataclass
@@ -71,6 +74,7 @@ class Period:
     start: str
     total: int
     fallback_rate: float
+    model_rate: float  # the share that needed a model to be routed
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,9 @@ class Totals:
     by_specialist: dict[str, Tally]
     by_rule: dict[str, int]
     fallback_rate: float
+    model_rate: float
     periods: tuple[Period, ...]
+    gaps: Gaps
 
 
 @dataclass(frozen=True)
@@ -89,6 +95,8 @@ class Report:
     totals: Totals
     groups: tuple[Group, ...]
     alerts: tuple[str, ...]
+    referrals: list[Referral]
+    unanswered: list[Subject]
 
     def to_dict(self) -> dict[str, Any]:
         """The shape that `report --json` prints."""
@@ -98,6 +106,7 @@ class Report:
             "by_specialist": {name: own.parts for name, own in totals.by_specialist.items()},
             "by_rule": totals.by_rule,
             "fallback_rate": totals.fallback_rate,
+            "model_rate": totals.model_rate,
             "over_time": [asdict(period) for period in totals.periods],
             **_usage(totals.overall),
             "usage_by_specialist": {name: _usage(t) for name, t in totals.by_specialist.items()},
@@ -115,20 +124,61 @@ class Report:
                 }
                 for group in self.groups
             ],
+            "referrals": [
+                {"from": r.source, "to": r.target, "count": r.count, "queries": r.queries}
+                for r in self.referrals
+            ],
+            "unanswered": [asdict(q) for subject in self.unanswered for q in subject.questions],
+            "unanswered_subjects": [
+                {
+                    "specialist": subject.specialist,
+                    "subject": subject.word,
+                    "count": subject.count,
+                    "queries": [question.query for question in subject.questions],
+                }
+                for subject in self.unanswered
+            ],
             "alerts": list(self.alerts),
         }
 
 
 def make_report(
-    history: History, since: float | None, table: RouteTable, build: Build, alerts: Iterable[str]
+    entries: Callable[[Selection], Iterable[Entry]],
+    corrections: Mapping[str, Correction],
+    since: float | None,
+    table: RouteTable,
+    build: Build,
+    alerts: Iterable[str],
 ) -> Report:
-    totals = add_up(history.entries(Selection(since)))
+    totals = add_up(entries(Selection(since)))
     groups = []
     if totals.fallback_rate:
-        to_general = history.entries(Selection(since, specialist=GENERAL))
-        misses = near_misses.find_near_misses(to_general, history.corrections(), build(table))
+        to_general = entries(Selection(since, specialist=GENERAL))
+        misses = near_misses.find_near_misses(to_general, corrections, build(table))
         groups = near_misses.group_near_misses(misses, table, build)
-    return Report(totals, tuple(groups), tuple(alerts))
+    gaps = totals.gaps
+    return Report(totals, tuple(groups), tuple(alerts), gaps.referrals(), gaps.subjects())
+
+
+def withhold_private(
+    entries: Iterable[Entry],
+    private: Iterable[str],
+    corrections: Mapping[str, Correction],
+    gates: Gates,
+) -> Iterator[Entry]:
+    """The entries, less all that quotes a query that a private specialist had, or should have."""
+    names = {name.casefold() for name in private}
+    corrected = {key for key, each in corrections.items() if each.route.casefold() in names}
+    for entry in entries:
+        nearest = entry.candidates[0].name if near_misses.came_near(entry, gates) else ""
+        if (
+            entry.private
+            or names & {name.casefold() for name in (entry.specialist, entry.referred_by, nearest)}
+            or (corrected and query_key(entry.query) in corrected)
+        ):
+            bare = tuple(replace(candidate, evidence=()) for candidate in entry.candidates)
+            entry = replace(entry, query=WITHHELD, reason=WITHHELD, candidates=bare, sources=())
+        yield entry
 
 
 def add_up(entries: Iterable[Entry]) -> Totals:
@@ -137,6 +187,8 @@ def add_up(entries: Iterable[Entry]) -> Totals:
     by_rule: Counter[str] = Counter()
     by_hour: Counter[str] = Counter()
     fallbacks: Counter[str] = Counter()
+    by_model: Counter[str] = Counter()
+    gaps = Gaps()
     for entry in entries:
         overall.add(entry)
         by_specialist[entry.specialist].add(entry)
@@ -144,12 +196,16 @@ def add_up(entries: Iterable[Entry]) -> Totals:
         hour = local_time(entry.time)[:_HOUR]
         by_hour[hour] += 1
         fallbacks[hour] += entry.fell_back
+        by_model[hour] += entry.needed_model
+        gaps.add(entry)
     return Totals(
         overall,
         dict(sorted(by_specialist.items(), key=lambda item: (-item[1].parts, item[0]))),
         dict(by_rule.most_common()),
         fallbacks.total() / (overall.parts or 1),
-        _periods(by_hour, fallbacks),
+        by_model.total() / (overall.parts or 1),
+        _periods(by_hour, fallbacks, by_model),
+        gaps,
     )
 
 
@@ -174,7 +230,9 @@ def find_alerts(
     return alerts
 
 
-def _periods(by_hour: Counter[str], fallbacks: Counter[str]) -> tuple[Period, ...]:
+def _periods(
+    by_hour: Counter[str], fallbacks: Counter[str], by_model: Counter[str]
+) -> tuple[Period, ...]:
     """Hours within one day. Beyond that days, months or years: the finest that fit a screen."""
 
     def count(length: int) -> int:
@@ -185,11 +243,13 @@ def _periods(by_hour: Counter[str], fallbacks: Counter[str]) -> tuple[Period, ..
         length = _HOUR
     parts: Counter[str] = Counter()
     fell: Counter[str] = Counter()
+    asked: Counter[str] = Counter()
     for hour in sorted(by_hour):
         start = f"{hour}:00" if length == _HOUR else hour[:length]
         parts[start] += by_hour[hour]
         fell[start] += fallbacks[hour]
-    return tuple(Period(start, total, fell[start] / total) for start, total in parts.items())
+        asked[start] += by_model[hour]
+    return tuple(Period(start, n, fell[start] / n, asked[start] / n) for start, n in parts.items())
 
 
 def _usage(tally: Tally) -> dict[str, Any]:
@@ -206,13 +266,14 @@ def _usage(tally: Tally) -> dict[str, Any]:
 
 def csv_lines(entries: Iterable[Entry]) -> Iterator[str]:
     """A header, then a row for each entry. An unknown cost is an empty cell."""
-    yield _line(["id", "time", *_AS_LOGGED, "cost", "latency_ms", "leader", "score", "confidence"])
+    yield _line(["id", "time", *_AS_LOGGED, "cost", "latency_ms", *_LEADER, *_LATER, "sources"])
     for entry in entries:
         logged = (getattr(entry, name) for name in _AS_LOGGED)
         top = entry.candidates[0] if entry.candidates else None
         leader = (top.name, top.score, top.confidence) if top else (None, None, None)
-        latency = round(entry.latency_ms)
-        yield _line([entry.id, local_time(entry.time), *logged, entry.cost, latency, *leader])
+        start = entry.id, local_time(entry.time), *logged, entry.cost, round(entry.latency_ms)
+        later = (getattr(entry, name) for name in _LATER)
+        yield _line([*start, *leader, *later, "; ".join(entry.sources)])
 
 
 def _line(cells: Iterable[object]) -> str:

@@ -53,7 +53,7 @@ def went(turn):
 
 
 def logged(assistant, table="decisions"):
-    with assistant.history._database.read() as connection:
+    with assistant.history.database.read() as connection:
         return [dict(row) for row in connection.execute(f"SELECT * FROM {table}")]
 
 

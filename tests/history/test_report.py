@@ -118,3 +118,50 @@ def test_csv_opens_in_a_spreadsheet(log, run, tmp_path):
         assert [row["query"] for row in rows] == [*(f"'{f}" for f in formulas), '年假, "几"\n天']
         assert {row["cost"] for row in rows} == {""}
     assert "exists" in run(f"report --csv {path}", status=2).stderr
+
+
+def test_referrals_and_the_share_that_needed_a_model(log, report, run):
+    for query in "vpn is down", "vpn is down", "printer jam":
+        log(query, "it", "referred", referred_by="general", time=time.time() - 3 * 86_400)
+    log("salary band", "code", "handed_back", referred_by="hr")
+    log("python")
+    found = report()
+    assert found["referrals"] == [
+        {"from": "general", "to": "it", "count": 3, "queries": ["printer jam", "vpn is down"]},
+        {"from": "hr", "to": "code", "count": 1, "queries": ["salary band"]},
+    ]
+    assert found["model_rate"] == 0.8
+    assert [period["model_rate"] for period in found["over_time"]] == [1, 0.5]
+    shown = run("report").stdout
+    assert "general → it: 3 queries" in shown and "Needed a model" in shown
+
+
+def test_unanswered_questions_are_grouped_by_subject(log, report, run):
+    asked = ["Is parking free?", "is parking free", "how many parking spaces", "how many pets"]
+    for query in [*asked, "班车几点出发", "周末有班车吗"]:
+        log(query, "hr", "hit", unanswered=True)
+    log("parking app crashes", "code", "hit", unanswered=True)
+    log("parking fines", "hr", "hit")
+    found = report()
+    assert found["unanswered"][0] == {"query": "is parking free", "specialist": "hr", "count": 2}
+    subjects = [(s["specialist"], s["subject"], s["count"]) for s in found["unanswered_subjects"]]
+    assert subjects == [("hr", "parking", 3), ("hr", "班车", 2), ("hr", "", 1), ("code", "", 1)]
+    assert "hr, about “parking”: 3 queries" in run("report").stdout
+
+
+def test_private_queries_are_counted_and_quoted_only_on_request(log, history, run, report, home):
+    log("secret salary", unanswered=True, sources=("secret.md",), reason="secret")
+    log("secret python", "code", "handed_back", referred_by="HR")
+    log("secret python, private at the time", private=True)
+    log("secret what are the benefits of staying")
+    log("secret zebra", unanswered=True)
+    history.correct("secret zebra", "hr", "wrong")
+    log("an open python question", unanswered=True)
+    assert len(report()["near_misses"]) == 1
+    (home / "config.yaml").write_text("specialists: {hr: {private: true}}")
+    for form in "", "--json", "--csv", "--html -":
+        shown = run(f"report {form}").stdout
+        assert "secret" not in shown and "an open python question" in shown
+        assert "secret salary" in run(f"report --show-private {form}").stdout
+    assert {"query": "(private)", "specialist": "hr", "count": 1} in report()["unanswered"]
+    assert report()["total"] == 6

@@ -1,4 +1,4 @@
-"""`report`, `history` and `replay`: sum up, list, export and route again the logged queries."""
+"""`report`, `history` and `replay` read the logged queries. `token` says who may ask them."""
 
 import json
 import sys
@@ -14,12 +14,13 @@ import click
 
 from agents.turns import Rule
 from common.errors import InputError
+from common.names import unknown
 from common.text import valid_unicode
 from frontdesk.cli import reporting, terminal
 from frontdesk.cli.app import F, json_option, pass_desk
 from frontdesk.desk import Frontdesk
 from frontdesk.history.learning import replay as replay_entries
-from frontdesk.history.page import gather, render
+from frontdesk.history.page import confusion, gather, render
 from frontdesk.history.report import as_cases, csv_lines
 from frontdesk.history.store import EVERYTHING, Entry, Selection, local_time, parse_moment
 from router.corrections import query_key
@@ -42,30 +43,37 @@ def export_option(flag: str, name: str, purpose: str) -> Callable[[F], F]:
 @json_option
 @export_option("--csv", "csv_file", "Export the queries for a spreadsheet")
 @click.option("--html", metavar="FILE", help="Write the report, with charts, as one new page.")
+@click.option("--show-private", is_flag=True, help="Quote private specialists' queries too.")
 @pass_desk
 def report(
-    desk: Frontdesk, since: float | None, as_json: bool, csv_file: str | None, html: str | None
+    desk: Frontdesk,
+    since: float | None,
+    as_json: bool,
+    csv_file: str | None,
+    html: str | None,
+    show_private: bool,
 ) -> None:
     """Sum up where queries went, and what nearly went elsewhere."""
     if as_json + (csv_file is not None) + (html is not None) > 1:
         raise click.UsageError("Use only one of --json, --csv and --html.")
     if html is not None:
-        export(_page(desk, since), html)
+        export(_page(desk, since, show_private), html)
     elif csv_file is not None:
         # Without a byte-order mark, Excel reads Chinese in the system's own encoding.
         mark = "" if csv_file == STDOUT and sys.stdout.isatty() else "\ufeff"
-        export(csv_lines(desk.history.entries(Selection(since))), csv_file, mark)
+        export(csv_lines(reporting.quotable(desk, Selection(since), show_private)), csv_file, mark)
     elif as_json:
-        terminal.result_json(reporting.report_of(desk, since).to_dict())
+        terminal.result_json(reporting.report_of(desk, since, show_private).to_dict())
     else:
-        reporting.show_report(desk, reporting.report_of(desk, since))
+        reporting.show_report(desk, reporting.report_of(desk, since, show_private))
 
 
-def _page(desk: Frontdesk, since: float | None) -> Iterator[str]:
+def _page(desk: Frontdesk, since: float | None, show_private: bool) -> Iterator[str]:
     """A generator, so that a file that cannot be made is refused before the work is done."""
-    summed = reporting.report_of(desk, since)
-    entries, corrections = desk.history.entries(Selection(since)), desk.history.corrections()
-    charts = gather(entries, corrections, summed.totals.periods, desk.routing.table.gates)
+    summed, selection = reporting.report_of(desk, since, show_private), Selection(since)
+    entries = reporting.quotable(desk, selection, show_private)
+    charts = gather(entries, summed.totals.periods, desk.routing.table.gates)
+    charts.confusion = confusion(desk.history.entries(selection), desk.history.corrections())
     tip = desk.routing.meaning_tip(desk.settings_file)
     yield render(summed, charts, partial(reporting.advice, desk), tip)
 
@@ -117,6 +125,7 @@ def _text(typed: str) -> str:
     metavar="RULE",
     help="Only what this rule decided.",
 )
+@click.option("--user", type=_text, metavar="NAME", help="Only what this person asked.")
 @click.option("--id", type=_number, metavar="N", help="Only this entry.")
 @click.option("--limit", "-n", type=_number, metavar="N", help=f"List this many ({LISTED}).")
 @json_option
@@ -184,22 +193,29 @@ def _line(entry: Entry, corrected: str | None) -> str:
 def _delete(desk: Frontdesk, selection: Selection, yes: bool, as_json: bool) -> None:
     count = desk.history.count(selection)
     everything = selection == EVERYTHING and bool(count or desk.history.corrections())
-    if not yes and (everything or count > 1) and terminal.is_interactive():
+    person = selection.user if selection == Selection(user=selection.user) else None
+    chats = [chat.name for chat in desk.chats.of(person).summaries()] if person else []
+    if not yes and (everything or chats or count > 1) and terminal.is_interactive():
         scope = "the whole history" if everything else "what matches"
-        question = f"Delete {scope} ({terminal.count(count, 'query')}), with its corrections?"
+        extras = "corrections and this person's saved chats" if chats else "corrections"
+        question = f"Delete {scope} ({terminal.count(count, 'query')}), with its {extras}?"
         if not click.confirm(question, err=True):
             terminal.note("Nothing was deleted.")
             return
     elif not yes and everything:
         raise InputError("This would delete the whole history. Add --yes, or a filter.")
     entries, corrections = desk.history.delete(selection)
+    for name in chats:
+        desk.chats.of(person or "").delete(name)
     if as_json:
-        terminal.result_json({"deleted": entries, "corrections": corrections})
+        terminal.result_json({"deleted": entries, "corrections": corrections, "chats": len(chats)})
     else:
         queries = terminal.count(entries, "query")
-        terminal.result(f"Deleted {queries} (corrections: {corrections:,}).")
+        saved = f", saved chats: {len(chats):,}" if person else ""
+        terminal.result(f"Deleted {queries} (corrections: {corrections:,}{saved}).")
     if entries:
-        terminal.note("Saved chats and learned examples are kept apart, and were not deleted.")
+        kept = "Tokens" if person else "Saved chats"
+        terminal.note(f"{kept} and learned examples are kept apart, and were not deleted.")
 
 
 @click.command()
@@ -219,3 +235,19 @@ def replay(desk: Frontdesk, since: float | None, as_json: bool) -> None:
         queries = terminal.count(total, "query")
         terminal.result(f"{changed:,} of {queries} would be routed differently.")
         reporting.show_changes(changes)
+
+
+@click.command()
+@click.argument("name", type=_text)
+@click.option("--revoke", is_flag=True, help="End all of this person's tokens.")
+@pass_desk
+def token(desk: Frontdesk, name: str, revoke: bool) -> None:
+    """Print a new personal token, with which the servers know NAME."""
+    name = name.strip()
+    if not revoke:
+        terminal.result(desk.tokens.issue(name))
+        terminal.note(f"This token is {name}'s. Copy it now: only its hash is stored.")
+    elif revoked := desk.tokens.revoke(name):
+        terminal.result(f"Revoked {terminal.count(revoked, 'token')} of {name}.")
+    else:
+        raise InputError(unknown("token holder", name, sorted({*desk.tokens.holders().values()})))
