@@ -81,7 +81,8 @@ class Gaps:
 
 def _by_shared_word(questions: list[Question]) -> Iterator[Subject]:
     """Greedy: the content word that the most questions share takes them, and so on."""
-    specialist, left, as_typed = questions[0].specialist, [], {}
+    specialist, left = questions[0].specialist, []
+    as_typed: dict[str, str] = {}
     for question in questions:
         text = analyse(question.query)
         as_typed.update(zip(text.stems, text.words, strict=True))

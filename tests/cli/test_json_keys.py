@@ -7,6 +7,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from frontdesk.cli.main import frontdesk
+from frontdesk.history.store import Entry, History
 from tests.server import calls
 
 PROMISED = Path(__file__).with_name("json_keys.txt")
@@ -76,6 +77,8 @@ def printed_keys(folder, server):
     run("history --export", "export")
     configure("gates: {score: 62}")  # which neither a correction nor a trigger passes
     run("ask --json 'any salary news'")
+    gap = Entry("zebra", (), "hr", "referred", "", unanswered=True, referred_by="general")
+    History(folder / "home/history.db").log(gap)
     run("report --json")
     run("replay --json")
     run("learn --json --yes")

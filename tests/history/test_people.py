@@ -108,9 +108,10 @@ def test_a_person_is_listed_exported_and_deleted(desk, history, run):
 
 
 def test_rows_end_after_keep_days(history, home, run, monkeypatch):
+    then = time.time() - 31 * 86_400
     with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda then=time.time() - 31 * 86_400: then)
-        history.log(entry("old", "kim", time=time.time()))
+        patch.setattr(time, "time", lambda: then)
+        history.log(entry("old", "kim", time=then))
         history.correct("old", "hr", "wrong")
         history.record_reply("d", "kim", BY_HR)
     history.log(entry("new", "kim", time=time.time() - 29 * 86_400))
