@@ -61,7 +61,8 @@ class Styles:
                 showing.append(selector)
             elif _hides(_style(body)) and any(name[0] in ".#" for name in _subject(selector)):
                 nodes, subject = _select(page, selector), _subject(selector)
-                switch = ":not(" in selector or any(subject <= _subject(each) for each in showing)
+                by_class = (_subject(each) for each in showing if not _STATE.search(each))
+                switch = ":not(" in selector or any(subject <= each for each in by_class)
                 beside = {node.parent for node in nodes if _shows(self._styles[node.mem_id])}
                 for node in nodes:
                     (self._opened if switch or node.parent in beside else shut).add(node.mem_id)
@@ -70,7 +71,8 @@ class Styles:
             # Tabs without a script: `#one:checked ~ .first`, and a label for `one`.
             box = re.search(r"#([\w-]+):checked", selector)
             for node in _select(page, _STATE.sub("", selector)):
-                self._open(node, page.css_first(f"label[for='{box[1]}']") if box else None)
+                label = page.css_first(f"label[for='{box[1]}']") if box else _previous(node)
+                self._open(node, label if label and label.tag == "label" else None)
 
     def _find_accordions(self, page: LexborHTMLParser) -> None:
         """Opens what follows a control, and what a script that waits for a click names."""

@@ -129,8 +129,10 @@ def _inline(node: LexborNode) -> str | None:
     if tag in _MATH:
         parts = [_text(part) for part in node.iter()]
         return _MATH[tag].join(part if part.isalnum() else f"({part})" for part in parts) + " "
-    if tag == "input" and (attributes.get("type") or "").lower() in ("checkbox", "radio"):
-        return "☑ " if "checked" in attributes else "☐ "
+    if tag == "input":
+        if (kind := (attributes.get("type") or "text").lower()) in ("checkbox", "radio"):
+            return "☑ " if "checked" in attributes else "☐ "
+        return attributes.get("value") if kind in ("text", "number", "date") else ""
     if tag in ("img", "svg", "i", "span") and not node.text().strip():
         names = (attributes.get(name) for name in ("alt", "aria-label", "title"))
         marks = (m for m, name in _ICONS.items() if re.search(name, attributes.get("class") or ""))

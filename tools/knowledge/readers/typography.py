@@ -59,7 +59,7 @@ def legible(text: str) -> str:
 
 def in_font(text: str, font: str | None) -> str:
     """The characters that a font draws: `m` in Symbol is µ. One that is not known becomes �."""
-    if not (known := _SYMBOLS.get((font or "").lower())):
+    if not (known := _SYMBOLS.get((font or "").partition(",")[0].lower())):
         return text
     # Office moves a symbol's code into the private use area, or leaves it as it is.
     codes = "[!-\x9f\xa1-\xff\uf021-\uf0ff]"

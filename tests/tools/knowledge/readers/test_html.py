@@ -74,10 +74,11 @@ def row(cell):
         ('<td><img alt="(tick)">', "(tick)"),
         ("<td><input type=checkbox checked disabled>", "☑"),
         ("<td><input type=checkbox>", "☐"),
+        ("<td><input value=4><input type=password value=5>", "4"),
         ('<td><span><i class="fa fa-times"></i></span>', "✗"),
         ('<td><svg aria-label="Yes"><path/></svg>', "Yes"),
         ("<td><select><option>No<option selected>Yes</select>", "Yes"),
-        ("<td><font face=Wingdings><b>ü</b></font>", "✓"),
+        ("<td><font face='Wingdings, serif'><b>ü</b></font>", "✓"),
         ('<td style="visibility:hidden"><b>4</b><img alt=x>', ""),
         ('<td style="text-decoration: line-through">4', ""),
         ("<!-- a note --><td>4", "4"),
@@ -143,6 +144,10 @@ def test_lists_links_and_styles(path, markup, seen):
             "<input type=radio id=r{id} class=x><label for=r{id}>{name}</label>"
             "<style>#r{id}:checked ~ #{id}{{display:block}}</style>",
             "<div id={id} class=x>",
+        ),
+        (
+            "<style>input:checked + label + .x{{display:block}}</style>",
+            "<input type=checkbox hidden><label>{name}</label><div class=x>",
         ),
         ("", "<button>{name}</button><div class=x>"),
         ("", "<h2><button aria-controls={id}>{name}</button></h2><div id={id} hidden>"),
