@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from tools.math.plain import phrases_as_signs
@@ -124,7 +125,7 @@ class Side:
     after: str
     """Up to the next side."""
 
-    @property
+    @cached_property
     def bare(self) -> str:
         """For `calc`: without its units."""
         degree = "°" if re.search(r"(sin|cos|tan)\(", self.text) else ""
@@ -134,11 +135,12 @@ class Side:
         """For `calc`: with its units converted, so that 90 minutes equal 1.5 hours."""
         return _balanced(_PART.sub(lambda p: f"({p[1]}*{_scale(p[3], scales)}){p[2]}", self.text))
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return [part[3] for part in _PART.finditer(self.text)]
 
 
+@lru_cache(16)
 def plain_lines(text: str) -> list[str]:
     """The text with its arithmetic in plain signs. A chain of equations is on one line."""
     for pattern, replacement in _MARKUP:
@@ -150,6 +152,7 @@ def plain_lines(text: str) -> list[str]:
     return [" ".join(line.split()) for line in text.splitlines()]
 
 
+@lru_cache(1024)  # A streaming answer is checked again with each new line.
 def sides(line: str) -> list[Side]:
     found = list(_SIDE.finditer(line))
     starts = [*(each.start() for each in found), len(line)]
