@@ -36,6 +36,7 @@ _ODD_INSIDE = re.compile(
     r"(%|/\d+\)*) of\b|\btimes (the|as|more|\w+['’]s)|\b(log|sin|cos|tan)\("
     r"|^(day|week|year|case|part) \d+ - |/ ?\d+\("
 )
+_NOUN = re.compile(r" ?(?!(?:an?|in|at|are|as)\b)(\w+?)(?:(?<=\w\w)s)?\b")
 _BASES = {"binary|二进制": 2, "octal|八进制": 8, r"hex\b|hexadecimal|十六进制": 16}
 _BASES |= {rf"\bbase[ -]{base}\b": base for base in range(2, 17) if base != 10}
 _STATES_ANSWER = re.compile(r"^(answer|result)\W*(is|:|=|≈|\d)|^答")
@@ -214,8 +215,8 @@ def _in_base(side: Side, base: int) -> Fraction | None:
 
 
 def _first_word(label: str) -> str:
-    """What a label counts or measures, in the singular if it is a unit."""
-    found = UNIT.match(label.strip()) or re.match(r" ?(?!(?:an?|in|at|are|as)\b)(\w+)", label)
+    """What a label counts or measures, in the singular."""
+    found = UNIT.match(label.strip()) or _NOUN.match(label)
     return found[1] if found else ""
 
 
@@ -260,7 +261,8 @@ def _mixes_units(left: Side, right: Side) -> bool:
         if SCALES.get(a, a) == SCALES.get(b, b) or not (is_sum or _same_kind(a, "meter")):
             continue
         if (is_known and is_sum) or _same_kind(a, b):
-            return not _needed_conversions(left, right)
+            varies = {a, b} & {"month", "个月"} and {a, b} & {"day", "week", "天", "周"}
+            return bool(varies) or not _needed_conversions(left, right)
     return False
 
 
@@ -307,7 +309,9 @@ def _conclusions(lines: list[str]) -> Iterator[tuple[str, bool]]:
     """
     text = re.sub(r"(answer\W*(?:is)?\W*?)\n+", r"\1 ", "\n".join(lines))
     parts = (_ASIDE.sub("", p) for line in text.split("\n") for p in _CLAUSE_END.split(line))
-    clauses = [part for part in parts if sides(part) and not part.endswith("?")]
+    clauses = [
+        part for part in parts if sides(part) and not re.search(r"\?$|^(because|因为)[^=]*$", part)
+    ]
     yield from ((c, True) for c in [*clauses[-1:], *filter(_STATES_ANSWER.search, clauses)])
     if clauses and "=" in clauses[-1] and "=" not in clauses[0]:
         yield clauses[0], False
