@@ -1,5 +1,6 @@
 """One whole turn: dispatch the query, let the specialists answer, and save the result."""
 
+import secrets
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -56,21 +57,25 @@ class Assistant:
         chat: Transcript,
         model_of: Callable[[str], Model],
         observers: Sequence[Observer] = (),
+        user: str = "",
     ) -> None:
         self.dispatcher = dispatcher
         self.chat = chat
         self._responder = responder
-        self._observers = observers
+        self._observers, self._user, self._turn_id = observers, user, ""
         self._model_of = model_of
         self._referrals = 0  # in the present turn
         self._warnings: list[str] = []
 
-    def turn(self, query: Query, replacing: Turn | None = None) -> Generator[Event, None, None]:
+    def turn(
+        self, query: Query, replacing: Turn | None = None, turn_id: str = ""
+    ) -> Generator[Event, None, None]:
         """Yield a turn's events, and save it in place of `replacing`.
 
         Of a turn that fails, only whole parts are saved. Asked again, it goes on after them.
         """
         _check(query)
+        self._turn_id = turn_id or secrets.token_hex(12)
         self._try_store(self.chat.refresh)
         past = [part for turn in self.chat.turns if turn is not replacing for part in turn.parts]
 
@@ -83,7 +88,7 @@ class Assistant:
                 parts.append((yield from self._part(step, own, past, parts, tally)))
                 tally = _Tally()
         finally:
-            turn = Turn(query, tuple(parts))
+            turn = Turn(query, tuple(parts), self._turn_id)
             if len(parts) == len(steps) or len(parts) > len(replacing.parts if replacing else ()):
                 self._try_store(lambda: self.chat.add(turn, replacing))
         warnings, self._warnings = self._warnings, []
@@ -119,7 +124,9 @@ class Assistant:
             part = Part(step, answer, tuple(tally.tool_calls), tally.citations, tally.usage)
             return part
         finally:
-            outcome = Outcome(step, part, time.perf_counter() - tally.started, tally.usage)
+            seconds = time.perf_counter() - tally.started
+            private = not self.dispatcher.may_see("", step)
+            outcome = Outcome(step, part, seconds, tally.usage, self._user, self._turn_id, private)
             for observer in self._observers:
                 self._try_store(partial(observer, outcome))
 

@@ -182,7 +182,7 @@ def _encode(turn: Turn) -> str:
         replace(part, tool_calls=tuple(replace(call, value=None) for call in part.tool_calls))
         for part in turn.parts
     )
-    return json.dumps(asdict(Turn(turn.query, parts)))
+    return json.dumps(asdict(replace(turn, parts=parts)))
 
 
 def _decode(text: str) -> Turn:
@@ -198,7 +198,7 @@ def _decode(text: str) -> Turn:
         for part in data["parts"]
     )
     query = Query(**data["query"])
-    return Turn(replace(query, images=tuple(query.images)), tuple(parts))
+    return Turn(replace(query, images=tuple(query.images)), tuple(parts), data.get("id", ""))
 
 
 def _decision(data: dict[str, Any]) -> Decision:

@@ -96,6 +96,7 @@ class Part:
 class Turn:
     query: Query
     parts: tuple[Part, ...]
+    id: str = ""  # by which feedback names it
 
     @property
     def answer(self) -> str:

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakValueDictionary
@@ -15,17 +16,21 @@ from agents.models.registry import Models
 from common.callbacks import Progress, Vectors
 from common.errors import InputError
 from common.lazy import lazy
+from common.names import find_name
 from common.plugins import Plugins
 from frontdesk.catalog import Catalog, discover
 from frontdesk.history.overlay import Overlay
+from frontdesk.history.replies import ReplyLog
 from frontdesk.history.store import History
 from frontdesk.routing import Refresher, Routing, in_foreground
 from frontdesk.settings import home_folder, read_settings, settings_document
 from router import Decision, Router
+from router.routes import RouteTable
 from tools.calling import Approve
 from tools.knowledge import Knowledge
 
 if TYPE_CHECKING:
+    from agents.assistant import Observer
     from agents.chats import ChatStore, Transcript
     from agents.dispatch.dispatcher import Dispatcher
     from agents.memory import Memory
@@ -73,30 +78,34 @@ class Frontdesk:
         self._plugins = Plugins()
         self._started = ExitStack()
         self._indexes: dict[Path, Knowledge] = {}
-        self._open_chats: WeakValueDictionary[str, Chat] = WeakValueDictionary()
+        self._open_chats: WeakValueDictionary[tuple[str | None, str], Chat] = WeakValueDictionary()
         self._recent_chats: deque[Chat] = deque(maxlen=KEPT_CHATS)
         self._lock = threading.Lock()
 
-    def route(self, query: str) -> Decision:
+    def route(self, query: str, *, user: str | None = None) -> Decision:
         """Where a query would go. Calls no chat model, and logs nothing."""
-        return self.router.find(query)
+        return self.router.find(query) if user is None else self.dispatcher(user).find(query)
 
-    def chat(self, name: str | None = None) -> "Chat":
-        """The chat that is saved under `name`, or else a new one that is not saved."""
+    def chat(self, name: str | None = None, *, user: str | None = None) -> "Chat":
+        """The user's chat that is saved under `name`, or else a new one that is not saved.
+
+        Without a `user` it is the owner's, who may use everything. An empty one is in no group.
+        """
         from agents.chats import Transcript
 
+        user = user and user.strip().casefold()
         if name is None:
-            return self.chat_on(Transcript())
+            return self.chat_on(Transcript(), user)
         if not name.strip():
             raise InputError("A chat's name is empty. Give it one, or leave the name out.")
         with self._lock:
-            chat = self._open_chats.get(name)
+            chat = self._open_chats.get((user, name))
         if chat is None:
-            transcript = Transcript(self.chats, name)
+            transcript = Transcript(self.chats.of(user or ""), name)
             transcript.refresh()
-            opened = self.chat_on(transcript)
+            opened = self.chat_on(transcript, user)
             with self._lock:
-                chat = self._open_chats.setdefault(name, opened)
+                chat = self._open_chats.setdefault((user, name), opened)
                 self._recent_chats.append(chat)
         return chat
 
@@ -221,33 +230,63 @@ class Frontdesk:
         """The class of all that can answer a query, by name: the whitelist."""
         return {**self.factory.classes, **(self.workflows.classes if self.has_workflows else {})}
 
-    def dispatcher(self) -> "Dispatcher":
+    def roster_for(self, user: str | None) -> dict[str, type]:
+        hidden = self.settings.hidden_from(user)
+        return {name: each for name, each in self.roster.items() if not find_name(name, hidden)}
+
+    @lazy
+    def observers(self) -> "list[Observer]":
+        """All that is told of every turn. A server adds its metrics."""
+        return [self.history.observe] if self.settings.history.log else []
+
+    @lazy
+    def replies(self) -> ReplyLog:
+        return ReplyLog(self.history if self.settings.history.log else None, self.warn)
+
+    def dispatcher(self, user: str | None = None) -> "Dispatcher":
         from agents.dispatch.dispatcher import Dispatcher
         from agents.dispatch.understanding import Interpreter
 
-        settings, interpreter = self.settings, None
+        settings, router, interpreter = self.settings, self.router, None
+        own = {name: settings.of(name) for name in self.roster_for(user)}
+        closed = settings.hidden_from(user)
+        hidden = [r.name for r in router.table.routes if closed and find_name(r.name, closed)]
         if wanted := settings.understanding:
             model, store = self.models.get(wanted.model), self.home / "understood.db"
-            interpreter = Interpreter(model, self.routing.table, store, wanted.min_confidence)
-        own = {name: settings.of(name) for name in self.roster}
+            routes = tuple(r for r in self.routing.table.routes if r.name not in hidden)
+            interpreter = Interpreter(model, RouteTable(routes), store, wanted.min_confidence)
         return Dispatcher(
-            self.router,
-            list(self.roster),
+            router,
+            list(own),
             settings.dispatch,
             interpreter=interpreter,
             private=settings.private,
             workflows=self.roster.keys() - self.factory.classes,
             with_documents=[name for name in own if own[name].knowledge],
+            hidden=hidden,
+            guest=user is not None,
             contacts={name: own[name].contact for name in own if own[name].contact},
         )
 
-    def chat_on(self, transcript: "Transcript") -> "Chat":
+    def chat_on(self, transcript: "Transcript", user: str | None = None) -> "Chat":
         """A new chat that carries on from these turns."""
         from frontdesk.chat import Chat
 
-        workflows = self.workflows if self.has_workflows else None
-        observers = [self.history.observe] if self.settings.history.log else []
-        return Chat(transcript, self.dispatcher, self.factory, workflows, observers, self._approve)
+        factory, workflows = self.factory, self.workflows if self.has_workflows else None
+        if user is not None:
+            factory = factory.for_guest(self.settings.hidden_from(user))
+            workflows = workflows and workflows.using(factory)
+        return Chat(
+            transcript,
+            partial(self.dispatcher, user),
+            factory,
+            workflows,
+            user=user or "",
+            history=self.history if self.settings.history.log else None,
+            replies=self.replies,
+            observers=self.observers,
+            approve=self._approve,
+        )
 
     def knowledge(self, folder: Path) -> Knowledge:
         """A folder's documents. Each folder has one index, whoever searches it."""

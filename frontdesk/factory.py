@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,6 @@ from agents.grounding import NEAR, Folder, Grounding
 from agents.models.base import Model
 from common.callbacks import Warn
 from common.errors import FrontdeskError, InputError
-from common.lazy import lazy
 from common.names import find_name, unknown
 from common.plugins import Plugins, describe_failure
 from frontdesk.catalog import Catalog
@@ -53,10 +53,29 @@ class Factory:
         self._home, self._catalog, self._notes, self._warn = home, catalog, notes, warn
         self._modules: dict[Path, ModuleType] = {}
         self._plugins = plugins
+        self.hidden: Collection[str] = ()
         self._lock = threading.Lock()
         self.classes, problems = load_classes(catalog, plugins)
         for problem in problems:
             warn(f"Skipped {problem}")
+
+    def for_guest(self, hidden: Collection[str]) -> "Factory":
+        """This factory for someone other than the owner: with none of `hidden`, and no notes."""
+        closed = [own.resolve() for name in hidden if (own := self.settings.of(name).knowledge)]
+        kept = {name: own for name, own in self.settings.specialists.items() if name not in hidden}
+        own_folders = [own.knowledge for own in kept.values()]
+
+        def knowledge(folder: Path) -> Knowledge:
+            path = folder.resolve() if closed and folder not in own_folders else None
+            if path and any(path.is_relative_to(c) or c.is_relative_to(path) for c in closed):
+                raise InputError("This needs documents that are not open to you.")
+            return self.knowledge(folder)
+
+        guest = copy(self)
+        guest.settings = replace(self.settings, specialists=kept)
+        guest.classes = {n: each for n, each in self.classes.items() if not find_name(n, hidden)}
+        guest.hidden, guest.knowledge, guest._notes = hidden, knowledge, list
+        return guest
 
     def create(
         self, name: str, approve: Approve | None = None, instructions: str = ""
@@ -107,7 +126,6 @@ class Factory:
             raise InputError(f"'{name}' is not a function. Correct 'tools' in the settings.")
         return [each if isinstance(each, Tool) else tool(each) for each in several]
 
-    @lazy
     def local_tools(self) -> dict[str, Tool]:
         """The built-in tools and those of every specialist, except the tools of MCP servers."""
         tools = [tool for name in BUILT_IN for tool in self.tools(name)]

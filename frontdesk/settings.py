@@ -12,7 +12,7 @@ from agents.models.registry import BUILT_IN, EMBEDDED
 from agents.models.settings import Service, variable
 from common.config import Document, load
 from common.errors import InputError
-from common.names import unknown
+from common.names import find_name, unknown
 from common.schema import between, bind
 from router.routes import GENERAL, Gates, Route
 from tools import BUILT_IN as BUILT_IN_TOOLS
@@ -57,6 +57,7 @@ class SpecialistSettings(RouteFile):
     instructions: str = ""
     temperature: Annotated[float, between(0, 2)] | None = None
     knowledge: Path | None = None
+    groups: tuple[str, ...] = ()
     documents_only: bool = False
     contact: str = ""
     links: Annotated[str, _check_links] = ""
@@ -80,6 +81,13 @@ class HistorySettings:
 
 
 @dataclass(frozen=True)
+class UserSettings:
+    header: str = ""  # in which a trusted front names the user
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    turns_per_minute: Annotated[int, between(1)] | None = None
+
+
+@dataclass(frozen=True)
 class Settings:
     default_model: str | None = None
     meaning: str = "off"
@@ -92,6 +100,7 @@ class Settings:
     dispatch: Policy = Policy()
     understanding: UnderstandingSettings | None = None
     history: HistorySettings = HistorySettings()
+    users: UserSettings = UserSettings()
 
     @property
     def encoder(self) -> str | None:
@@ -103,6 +112,17 @@ class Settings:
     def private(self) -> list[str]:
         """The specialists whose turns no other is shown."""
         return [name for name, own in self.specialists.items() if own.private]
+
+    def hidden_from(self, user: str | None) -> list[str]:
+        """The specialists whose `groups` leave this user out. None is the home folder's owner."""
+        if user is None:
+            return []
+        groups = [name for name, members in self.users.groups.items() if find_name(user, members)]
+        return [
+            name
+            for name, own in self.specialists.items()
+            if own.groups and not (user and any(find_name(group, groups) for group in own.groups))
+        ]
 
     def of(self, specialist: str) -> SpecialistSettings:
         by_name = {name.casefold(): own for name, own in self.specialists.items()}
@@ -143,6 +163,11 @@ def read_settings(document: Document) -> Settings:
         check_name("model", own.model, models, "specialists", name, "model")
         for server in own.mcp:
             check_name("MCP server", server, [*settings.mcp], "specialists", name, "mcp")
+        for group in own.groups:
+            check_name("group", group, [*settings.users.groups], "specialists", name, "groups")
+        if name.casefold() == GENERAL and own.groups:
+            where = document.where("specialists", name, "groups")
+            raise InputError(f"{where}: General answers everyone, so it can have no 'groups'.")
         if own.documents_only and not own.knowledge:
             where = document.where("specialists", name, "documents_only")
             raise InputError(f"{where}: '{name}' has no documents. Give it a 'knowledge' folder.")

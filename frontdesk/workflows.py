@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from agents import SpecialistAgent
 from common.callbacks import Warn
-from common.errors import FrontdeskError
+from common.errors import FrontdeskError, InputError
 from common.lazy import lazy
-from common.names import named
+from common.names import find_name, named
 from common.plugins import Plugins
 from router.routes import Route
 from tools import Tool
@@ -52,14 +53,24 @@ class Workflows:
         """`taken` are the specialists' names. `save_runs` applies to the runs that chats start."""
         self.folder = home / "workflows"
         self._plugins = plugins
+        self._shared: Workflows | None = None  # of which this is a copy
         self.store = RunStore(home)
         self._taken, self._factory, self._save_runs, self._warn = taken, factory, save_runs, warn
-        self.resources = Resources(
-            lambda name: factory().model(name),
+
+    @property
+    def resources(self) -> Resources:
+        return Resources(
+            lambda name: self._factory().model(name),
             self._specialist,
             self._tool,
-            lambda folder: factory().knowledge(folder),
+            lambda folder: self._factory().knowledge(folder),
         )
+
+    def using(self, factory: "Factory") -> "Workflows":
+        """The same workflows, which can reach only what this factory makes."""
+        other = copy(self)
+        other._factory, other._shared, other.listing = lambda: factory, self, self.listing
+        return other
 
     @lazy
     def listing(self) -> Listing:
@@ -67,6 +78,8 @@ class Workflows:
 
     @lazy
     def extensions(self) -> Extensions:
+        if self._shared:
+            return self._shared.extensions
         return load_extensions(self.folder, self._plugins)
 
     @property
@@ -107,10 +120,12 @@ class Workflows:
 
     def _specialist(self, name: str) -> SpecialistAgent:
         factory = self._factory()
+        if find_name(name, factory.hidden):
+            raise InputError("This needs a specialist that is not open to you.")
         return factory.create(named("specialist", name, {each: each for each in factory.classes}))
 
     def _tool(self, name: str) -> Tool:
-        tools = self._factory().local_tools | {tool.name: tool for tool in self.extensions.tools}
+        tools = self._factory().local_tools() | {tool.name: tool for tool in self.extensions.tools}
         return tools.get(name) or named("tool", name, tools | self._remote_tools(name))
 
     def _remote_tools(self, wanted: str) -> dict[str, Tool]:

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from agents.dispatch.dispatcher import ReplayCache
+from agents.dispatch.replay import ReplayCache
 from common.errors import FrontdeskError
 from common.names import find_name, unknown
 from frontdesk.chat import Events

@@ -5,6 +5,7 @@ from pathlib import Path
 import yaml
 
 from agents.dispatch.dispatcher import Dispatcher
+from agents.dispatch.replay import replay
 
 DIALOGUES = Path(__file__).with_name("dialogues.yaml")
 NAMES = ("math", "code", "hr", "general")
@@ -66,7 +67,7 @@ def mistakes(router):
     wrong, total = [], 0
     for dialogue in read():
         exchanges = [(turn["user"], turn["assistant"]) for turn in dialogue]
-        played = Dispatcher(router, NAMES).replay(exchanges, split=True)
+        played = replay(Dispatcher(router, NAMES), exchanges, split=True)
         total += len(dialogue)
         for written, turn in zip(dialogue, played, strict=True):
             if written["expect"] not in (turn.specialists, "+".join(turn.specialists)):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from agents.dispatch.replay import replay
 from frontdesk import Frontdesk
 from tests.program import run
 
@@ -97,7 +98,7 @@ def test_the_understanding_model_is_not_asked_after_a_private_turn(talk, hosted)
 def test_a_replayed_split_turn_keeps_a_private_reply_from_the_other_part(hosted):
     query = f"{SALARY} Also, write a Python function to sort a list"
     with Frontdesk(config=PRIVATE) as desk:
-        [turn] = desk.dispatcher().replay([(query, "In full.")], split=True)
+        [turn] = replay(desk.dispatcher(), [(query, "In full.")], split=True)
     assert [part.answer.text for part in turn.parts] == ["In full.", "…"]
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from agents.dispatch.dispatcher import Dispatcher
+from agents.dispatch.replay import replay
 from frontdesk import Frontdesk
 from tests.agents.dialogues import CASES, HR, NAMES, mistakes
 
@@ -13,7 +14,7 @@ def router(warm_home):
 
 
 def plan(router, query, *before):
-    *_, turn = Dispatcher(router, NAMES).replay([*before, (query, "")], split=True)
+    *_, turn = replay(Dispatcher(router, NAMES), [*before, (query, "")], split=True)
     return [part.step for part in turn.parts]
 
 
@@ -63,5 +64,5 @@ def test_a_turn_scores_its_query_once(router, monkeypatch, split):
         router, "evaluate", lambda query, **how: asked.append(query) or evaluate(query, **how)
     )
     exchanges = [HR, ("and for twins?", "The same.")] * 100
-    turns = Dispatcher(router, NAMES).replay(exchanges, split=split)
+    turns = replay(Dispatcher(router, NAMES), exchanges, split=split)
     assert len(asked) == len(turns) == 200

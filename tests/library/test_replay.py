@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agents.dispatch.dispatcher import ReplayCache
+from agents.dispatch.replay import ReplayCache, replay
 from agents.turns import Query
 from frontdesk import Frontdesk
 from frontdesk.serve.bodies import ChatBody
@@ -24,13 +24,15 @@ def test_remembered_plans_change_no_turn(desk):
     queries = ["When is payday?", "What if that falls on a weekend?", "Who wrote Dune?", "When?"]
     dispatcher, cache = desk.dispatcher(), ReplayCache()
     exchanges = [(query, "Fine.") for query in queries]
-    expected = [turn.specialists for turn in dispatcher.replay(exchanges)]
+    expected = [turn.specialists for turn in replay(dispatcher, exchanges)]
     for _ in range(2):
-        assert [turn.specialists for turn in dispatcher.replay(exchanges, cache=cache)] == expected
+        assert [turn.specialists for turn in replay(dispatcher, exchanges, cache=cache)] == expected
 
 
 def test_a_change_of_model_shows_it_no_private_turn(desk, hosted):
     chat = desk.chat()
+    chat.record_reply(desk.chat().ask("Who wrote Dune?", to="code"), "F.")
+    hosted.requests.clear()
     chat.replay([(Query(SALARY, to="code"), "Tax."), (Query("Who wrote Dune?", to="code"), "F.")])
     chat.ask("and in Python?", to="code")
     assert "4711" not in json.dumps(hosted.requests) and "Dune" in json.dumps(hosted.requests)

@@ -1,7 +1,7 @@
 import asyncio
 import json
 
-from agents.dispatch import dispatcher
+from agents.dispatch import replay
 from agents.turns import Query, Step
 from frontdesk import Frontdesk
 from frontdesk.serve import answers
@@ -36,8 +36,8 @@ def test_a_sources_name_stays_text_and_comes_off_again():
 
 
 def test_plans_keep_the_newest_and_none_of_their_words(monkeypatch):
-    monkeypatch.setattr(dispatcher, "MAX_CACHED_TURNS", 2)
-    kept, planned = dispatcher.ReplayCache(), []
+    monkeypatch.setattr(replay, "MAX_CACHED_TURNS", 2)
+    kept, planned = replay.ReplayCache(), []
 
     def plan(query):
         planned.append(digest)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from agents.dispatch.replay import replay
 from frontdesk.cli import terminal
 from frontdesk.cli.app import TextCommand, json_option, pass_desk, path_option, text_argument
 from frontdesk.cli.render import show_decision
@@ -45,5 +46,5 @@ def _dialogue(desk: Frontdesk, exchanges: list[tuple[str, str]]) -> dict[str, li
     if desk.routes_file:  # each of its routes counts as a specialist
         names = [GENERAL, *(route.name for route in desk.router.table.candidates)]
         dispatcher = replace(dispatcher, specialists=names)
-    steps = [turn.parts[0].step for turn in dispatcher.replay(exchanges)]
+    steps = [turn.parts[0].step for turn in replay(dispatcher, exchanges)]
     return {"specialists": [s.specialist for s in steps], "rules": [s.rule for s in steps]}
