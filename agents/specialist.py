@@ -56,6 +56,7 @@ class Exchange:
     passages: Passages
     tool_calls: list[ToolCall] = field(default_factory=list)
     cut: str = ""  # why the last reply ended early
+    shown: str = ""  # the lines let through so far under CHECK_FIRST
 
 
 class SpecialistAgent:
@@ -155,26 +156,38 @@ class SpecialistAgent:
         """An answer that `check_answer` has seen. The model gets one chance to do better."""
         text, objection = yield from self._attempt(exchange)
         if objection and objection.retry:
-            if not self.CHECK_FIRST:
+            if exchange.shown or not self.CHECK_FIRST:
                 yield Notice("That answer did not pass its check. Asking again.")
             rejected = len(exchange.messages) - 1
             exchange.messages.append({"role": "user", "content": objection.retry})
             text, objection = yield from self._attempt(exchange)
             del exchange.messages[rejected : rejected + 2]  # the model would imitate it
         if self.CHECK_FIRST:
-            yield Text(text)
+            yield from _reveal(text, exchange)
         return (yield from append_remark(text, objection.remark)) if objection else text
 
     def _attempt(self, exchange: Exchange) -> Generator[Event, None, tuple[str, Objection | None]]:
+        def attempt(text: str) -> Attempt:
+            calls, citations = tuple(exchange.tool_calls), exchange.passages.citations
+            return Attempt(exchange.request.text, text, calls, citations)
+
+        draft = ""
         for event in (relay := Relay(self.work(exchange))):
             if isinstance(event, ToolCall):
                 exchange.tool_calls.append(event)
-            withheld = self.CHECK_FIRST and isinstance(event, Text)
-            if not (withheld or is_repeat(event, self._said)):
+                draft = ""
+            if self.CHECK_FIRST and isinstance(event, Text):
+                draft += event.text
+                lines = draft[: draft.rfind("\n") + 1]
+                if "\n" in event.text and self._may_show(attempt(lines)):
+                    yield from _reveal(lines, exchange)
+            elif not is_repeat(event, self._said):
                 yield event
-        calls, citations = tuple(exchange.tool_calls), exchange.passages.citations
-        attempt = Attempt(exchange.request.text, relay.result, calls, citations)
-        return attempt.text, self.check_answer(attempt)
+        return relay.result, self.check_answer(attempt(relay.result))
+
+    def _may_show(self, start: Attempt) -> bool:
+        """Whether the first lines of an answer may be shown already, despite `CHECK_FIRST`."""
+        return False
 
     def _ask_model(
         self, exchange: Exchange, tools: Sequence[Tool]
@@ -197,6 +210,13 @@ def say(text: str, exchange: Exchange) -> Generator[Event, None, str]:
     yield Text(text)
     exchange.messages.append({"role": "assistant", "content": text})
     return text
+
+
+def _reveal(text: str, exchange: Exchange) -> Generator[Event, None, None]:
+    """Show the text, less the lines that the user has seen if it starts with them."""
+    if not exchange.shown.startswith(text):
+        yield Text(text.removeprefix(exchange.shown))
+        exchange.shown = text
 
 
 def append_remark(text: str, remark: str) -> Generator[Event, None, str]:

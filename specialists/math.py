@@ -54,6 +54,11 @@ class MathAgent(SpecialistAgent):
         figure = unfounded_figure(text, query, results)
         return _to_figure(query, figure, results) if figure else None
 
+    def _may_show(self, start: Attempt) -> bool:
+        # A subclass's own check is promised the whole answer, before any of it is shown.
+        is_own = type(self).check_answer is MathAgent.check_answer
+        return is_own and not self.check_answer(start)
+
 
 def _to_wrong_steps(query: str, steps: list[WrongStep]) -> Objection:
     english = "; ".join(f"{s.expression} is {s.right}, not {s.stated}" for s in steps)

@@ -1,6 +1,7 @@
 import pytest
 
-from agents import Text
+from agents import Objection, Text
+from agents.events import Relay
 from specialists import GeneralAgent, HRAgent, MathAgent
 from tests.scripted import ScriptedModel, call
 
@@ -70,6 +71,60 @@ def test_an_answer_that_ignores_the_calculator_is_followed_by_its_result(said, c
 def test_steps_that_are_right_need_no_tool():
     steps = "17 * 20 = 340 and 17 * 3 = 51.\n340 + 51 = 391, so there are 391 pens."
     assert shown(MathAgent(ScriptedModel(steps)), PROBLEM) == steps
+
+
+STEPS = ["17 * 20 = 3", "40\n17 * 3", " = 51\n", "340 + 51 = 391\n", "So 391 pens."]
+
+
+def test_a_long_answer_streams_a_checked_line_at_a_time():
+    written = []
+
+    class Slow(ScriptedModel):
+        def stream(self, *arguments, **options):
+            for event in (relay := Relay(super().stream(*arguments, **options))):
+                written.append(event)
+                yield event
+            return relay.result
+
+    events = MathAgent(Slow(STEPS)).stream(PROBLEM)
+    assert [(e.text, len(written)) for e in events if isinstance(e, Text)] == [
+        ("17 * 20 = 340\n", 2),
+        ("17 * 3 = 51\n", 3),
+        ("340 + 51 = 391\n", 4),
+        ("So 391 pens.", 5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("second", "rest"),
+    [(STEPS, "17 * 3 = 51\n340 + 51 = 391\nSo 391 pens."), ("17 * 23 = 391", "17 * 23 = 391")],
+)
+def test_a_wrong_line_is_held_back_and_right_ones_are_not_repeated(second, rest):
+    model = ScriptedModel(["17 * 20 = 340\n", "17 * 3 = 41\n", "340 + 41 = 381\n"], second)
+    assert shown(MathAgent(model), PROBLEM) == f"17 * 20 = 340\n{rest}"
+
+
+def test_an_answer_that_its_working_contradicts_is_never_shown():
+    model = ScriptedModel(["**Answer: 154**\n", "12 × 12 = 144\n"], "12 × 12 = 144")
+    assert shown(MathAgent(model), "How many eggs are in 12 dozen?") == "12 × 12 = 144"
+
+
+def test_a_wrong_root_is_marked():
+    model = ScriptedModel(*["x = 4 or x = 2"] * 2)
+    assert "is 2, not 0" in shown(MathAgent(model), "Solve x²−5x+6=0")
+
+
+def test_what_cannot_be_checked_is_called_unchecked():
+    text = shown(MathAgent(ScriptedModel(*["2 GB / 4 = 512 MB"] * 2)), "Split 2 GB in 4 parts.")
+    assert "(Unchecked." in text and "not 512" not in text
+
+
+def test_a_subclass_with_its_own_check_sees_the_whole_answer_first():
+    class Brief(MathAgent):
+        def check_answer(self, attempt):
+            return Objection("(Long.)", "Be brief.") if "So" in attempt.text else None
+
+    assert shown(Brief(ScriptedModel(STEPS, "391")), PROBLEM) == "391"
 
 
 def test_a_wrong_step_is_corrected_once_with_its_right_value():
