@@ -112,6 +112,8 @@ class Assistant:
                 if isinstance(answer, Answer):
                     break
                 referred, search = self.dispatcher.refer(step, answer), answer.search
+                if query.attachment or query.images:  # so the query alone does not explain it
+                    referred = replace(referred, reason=f"with an attachment, {referred.reason}")
                 if self.dispatcher.may_see(referred.specialist, step):
                     step = referred
                     tried.append(step.specialist)

@@ -25,6 +25,7 @@ COMMANDS = {
     "report": "frontdesk.cli.commands.history:report",
     "history": "frontdesk.cli.commands.history:history",
     "replay": "frontdesk.cli.commands.history:replay",
+    "review": "frontdesk.cli.commands.review:review",
     "learn": "frontdesk.cli.commands.learn:learn",
     "teach": "frontdesk.cli.commands.teach:teach",
     "chats": "frontdesk.cli.commands.chats:chats",

@@ -1,20 +1,27 @@
-"""Turns corrections into examples, and replays the history to show what that would change."""
+"""Turns corrections and referrals into examples, and replays the history to show the effect."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
+from agents.dispatch.follow_up import needs_last_turn
+from common.names import find_name
+from common.text import analyse, content_words, is_cjk
 from frontdesk.catalog import merge_routes
 from frontdesk.history.near_misses import Fix, destination, same_route, sends
 from frontdesk.history.overlay import taught, without_examples
 from frontdesk.history.store import Correction, Entry
-from router.corrections import query_key
+from router.corrections import Corrections, query_key
 from router.engine import Router
 from router.normalize import shorten
 from router.routes import GENERAL, Route, RouteTable
 from router.tuning.acceptance import run_trials
 from router.tuning.cases import Case
+
+REFERRALS = ("referred", "handed_back")  # the rules by which a model passes a query on
+SHORT = 2  # words, or pairs of CJK characters; so short a query may be a reply to a question
+FEW_WORDS = 3  # a query that points back needs more content words than this to mean something alone
 
 _Move = tuple[str, str | None, str | None]  # a query, its route before, and after
 
@@ -52,11 +59,77 @@ class Ineffective:
     fixes: tuple[Fix, ...] = ()
 
 
-def teach(overlay: RouteTable, corrections: Sequence[Correction]) -> RouteTable:
+@dataclass(frozen=True)
+class Label:
+    """Where a model says that a query belongs."""
+
+    query: str
+    route: str
+
+
+def teach(
+    overlay: RouteTable,
+    corrections: Sequence[Correction],
+    labels: Sequence[Label] = (),
+    withdrawn: Sequence[Label] = (),
+) -> RouteTable:
     """The overlay with each query as an example of its route. General's are counter-examples."""
-    overlay = without_examples(overlay, {query_key(each.query) for each in corrections})
+    changed: list[Correction | Label] = [*corrections, *labels, *withdrawn]
+    overlay = without_examples(overlay, {query_key(each.query) for each in changed})
     overlay = merge_routes(overlay, (Route(c.route, examples=(c.query,)) for c in corrections))
+    overlay = merge_routes(overlay, (Route(x.route, model_labelled=(x.query,)) for x in labels))
     return replace(overlay, routes=tuple(r for r in overlay.routes if r != Route(r.name)))
+
+
+def find_labels(
+    entries: Iterable[Entry], table: RouteTable, router: Router, private: Collection[str]
+) -> tuple[list[Label], list[Label]]:
+    """The referrals that are worth learning, and the learned ones that are now in doubt.
+
+    `table` holds all routes with all corrections, learned or not, for a person outranks a model.
+    """
+    texts: dict[str, str] = {}
+    votes: dict[str, set[str | None]] = defaultdict(set)  # None is a vote against any label
+    for entry in entries:
+        if entry.rule in REFERRALS and not entry.routed_by_attachment:
+            key = query_key(query := shorten(entry.query))
+            had_it = entry.specialist, entry.referred_by
+            if entry.flagged or entry.private or any(find_name(n, private) for n in had_it):
+                votes[key].add(None)
+            elif entry.outcome == "answered" and _stands_alone(query):
+                votes[key].add(entry.specialist.casefold())
+                texts[key] = query
+    corrections = Corrections(table.routes)
+    written = {query_key(text) for route in table.routes for text in route.examples}
+
+    def in_doubt(label: Label) -> bool:
+        key = query_key(label.query)
+        disputed = votes.get(key, set()) - {label.route.casefold()} or key in written
+        corrected = corrections.closest(analyse(label.query), ())
+        return bool(disputed or corrected or find_name(label.route, private))
+
+    held = [Label(text, route.name) for route in table.routes for text in route.model_labelled]
+    known = {query_key(label.query) for label in held}
+    names = {GENERAL: GENERAL} | {route.name.casefold(): route.name for route in table.routes}
+    new = (
+        Label(texts[k], names[n]) for k in texts if k not in known for n in votes[k] if n in names
+    )
+    useful = [x for x in new if not in_doubt(x) and not sends(router, x.query, x.route)]
+    return useful, list(filter(in_doubt, held))
+
+
+def is_follow_up(query: str) -> bool:
+    """Whether the query points back, and says too little to mean anything alone: "shorten it"."""
+    return needs_last_turn(query) and _length(content_words(analyse(query).stems)) <= FEW_WORDS
+
+
+def _stands_alone(query: str) -> bool:
+    stems = analyse(query).stems
+    return bool(content_words(stems)) and _length(stems) > SHORT and not is_follow_up(query)
+
+
+def _length(words: Iterable[str]) -> float:
+    return sum(0.5 if is_cjk(word[0]) else 1 for word in words)
 
 
 def untaught(corrections: Iterable[Correction], overlay: RouteTable) -> list[Correction]:

@@ -112,7 +112,7 @@ class Entry:
     @property
     def routed_by_attachment(self) -> bool:
         """Attachments are not logged, so such a decision cannot be made again."""
-        return self.reason.startswith("in the attachment")
+        return self.reason.startswith(("in the attachment", "with an attachment"))
 
 
 @dataclass(frozen=True)
@@ -232,6 +232,11 @@ class History:
         row = {"query": query, "route": route, "source": source, "user": user}
         with self.database.write() as connection:
             return insert(connection, "corrections", time=time.time(), **row)
+
+    def retract(self, correction: int) -> None:
+        """Delete the correction with this id. An earlier one of its query then holds again."""
+        with self.database.write() as connection:
+            connection.execute("DELETE FROM corrections WHERE id = ?", [correction])
 
     def feedback(
         self, turn_id: str, user: str, specialist: str | None = None, helpful: bool | None = None

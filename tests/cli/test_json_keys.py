@@ -81,7 +81,10 @@ def printed_keys(folder, server):
     History(folder / "home/history.db").log(gap)
     run("report --json")
     run("replay --json")
-    run("learn --json --yes")
+    for specialist in "hr", "math":  # the first is learned, and the second puts it in doubt
+        referral = Entry("who waters the office plants", (), specialist, "referred", "")
+        History(folder / "home/history.db").log(referral)
+        run("learn --json --yes")
     run("learn --json --undo", "undo")
     run("history --delete --yes --json", "delete")
     return keys

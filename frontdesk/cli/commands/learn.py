@@ -1,6 +1,8 @@
-"""`learn`: turn corrections into examples for the routes."""
+"""`learn`: turn corrections and referrals into examples for the routes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,21 +12,35 @@ from frontdesk.cli import reporting, terminal
 from frontdesk.cli.app import json_option, pass_desk, path_option
 from frontdesk.desk import Frontdesk
 from frontdesk.history import learning
-from frontdesk.history.learning import Broken, Change, Ineffective, compare, untaught
+from frontdesk.history.learning import (
+    REFERRALS,
+    Broken,
+    Change,
+    Ineffective,
+    Label,
+    compare,
+    untaught,
+)
 from frontdesk.history.overlay import taught
-from frontdesk.history.store import EVERYTHING, Correction
-from router.routes import RouteTable
+from frontdesk.history.store import EVERYTHING, Correction, Selection
+from router.routes import GENERAL, RouteTable
 from router.tuning.cases import Case, read_cases
 
 
 @dataclass(frozen=True)
 class Preview:
-    """What learning the new corrections would do."""
+    """What learning the new corrections and referrals would do."""
 
     corrections: list[Correction]
     changes: list[Change]
     broken: list[Broken]
     ineffective: list[Ineffective]
+    referrals: list[Label]
+    withdrawn: list[Label]  # learned earlier, and in doubt since
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.corrections or self.referrals or self.withdrawn)
 
 
 @click.command()
@@ -33,10 +49,13 @@ class Preview:
 )
 @click.option("--yes", "-y", is_flag=True, help="Learn without asking.")
 @click.option("--undo", is_flag=True, help="Take back the last learning.")
+@click.option("--no-referrals", is_flag=True, help="Learn only what people corrected.")
 @json_option
 @pass_desk
-def learn(desk: Frontdesk, frozen: Path | None, yes: bool, undo: bool, as_json: bool) -> None:
-    """Turn your corrections into examples, after showing what would change."""
+def learn(
+    desk: Frontdesk, frozen: Path | None, yes: bool, undo: bool, no_referrals: bool, as_json: bool
+) -> None:
+    """Turn corrections and referrals into examples, after showing what would change."""
     if desk.routes_file:
         raise InputError("'learn' adds to the specialists' own routes. Leave out --routes.")
     if undo:
@@ -46,14 +65,14 @@ def learn(desk: Frontdesk, frozen: Path | None, yes: bool, undo: bool, as_json: 
     cases = [case for file in files for case in read_cases(file)]
     old = desk.routing.overlay.read()
     corrections = _teachable(desk, untaught(desk.history.corrections().values(), old))
-    new = learning.teach(old, corrections)
-    preview = _preview(desk, corrections, new, cases)
+    labels, withdrawn = _labels(desk, learning.teach(old, corrections), no_referrals)
+    preview = _best_preview(partial(_preview, desk, old, cases, corrections, withdrawn), labels)
     if not as_json:
-        _show(desk, preview)
+        _show(preview)
 
-    learned = bool(corrections) and not preview.broken and (yes or _agrees(as_json))
+    learned = preview.has_news and not preview.broken and (yes or _agrees(as_json))
     if learned:
-        desk.routing.overlay.write(new)
+        desk.routing.overlay.write(learning.teach(old, corrections, preview.referrals, withdrawn))
         path = desk.routing.overlay.path
         terminal.note(f"Learned, in {path}. 'frontdesk learn --undo' takes it back.")
     if as_json:
@@ -61,7 +80,7 @@ def learn(desk: Frontdesk, frozen: Path | None, yes: bool, undo: bool, as_json: 
     if preview.broken:
         raise FrontdeskError(
             f"Nothing was learned: it would break {terminal.count(len(preview.broken), 'query')}. "
-            "Update the case, or drop the correction that disagrees with it: "
+            "Update the case, or drop the correction or referral that disagrees with it: "
             "frontdesk history --delete --search TEXT"
         )
 
@@ -73,28 +92,74 @@ def _teachable(desk: Frontdesk, corrections: list[Correction]) -> list[Correctio
     return [correction for correction in corrections if correction.route.casefold() in known]
 
 
+def _labels(desk: Frontdesk, learned: RouteTable, none: bool) -> tuple[list[Label], list[Label]]:
+    """The referrals to add to the learned examples, and those to take out."""
+    entries = (e for rule in REFERRALS for e in desk.history.entries(Selection(rule=rule)))
+    table = desk.routing.table_with(learned)
+    labels, doubted = learning.find_labels(entries, table, desk.router, desk.settings.private)
+    held = {text for route in learned.routes for text in route.model_labelled}
+    return [] if none else labels, [label for label in doubted if label.query in held]
+
+
+def _best_preview(preview: Callable[[list[Label]], Preview], labels: list[Label]) -> Preview:
+    """With all the referrals, or else without some, so that a bad one does not block the rest.
+
+    The first to go are those to where a broken case would be sent.
+    """
+    whole = tried = preview(labels)
+    while tried.broken and tried.referrals:
+        wrong = {(case.got or GENERAL).casefold() for case in tried.broken}
+        rest = [label for label in tried.referrals if label.route.casefold() not in wrong]
+        tried = preview(rest if rest != tried.referrals else [])
+    if tried is whole or not tried.has_news:
+        return whole
+    left_out, case = len(labels) - len(tried.referrals), whole.broken[0]
+    if not tried.broken:
+        terminal.warn(
+            f"Left out {terminal.count(left_out, 'referral')}, so as not to break {case.where}. "
+            "'frontdesk review' settles them one by one."
+        )
+    return tried
+
+
 def _preview(
-    desk: Frontdesk, corrections: list[Correction], new: RouteTable, cases: list[Case]
+    desk: Frontdesk,
+    old: RouteTable,
+    cases: list[Case],
+    corrections: list[Correction],
+    withdrawn: list[Label],
+    labels: list[Label],
 ) -> Preview:
-    if not new.routes:
-        return Preview([], [], [], [])
+    new = learning.teach(old, corrections, labels, withdrawn)
+    if not (new.routes or withdrawn):
+        return Preview([], [], [], [], [], [])
     before, after = desk.router, desk.routing.router_for(desk.routing.table_with(new))
     held = _teachable(desk, list(taught(new).values()))
-    entries = reporting.with_progress(desk, EVERYTHING) if corrections else ()
+    entries = (
+        reporting.with_progress(desk, EVERYTHING) if corrections or labels or withdrawn else ()
+    )
     changes = compare(entries, before, after)
     broken = learning.find_broken(held, cases, before, after)
     ineffective = learning.find_ineffective(corrections or held, after)
-    return Preview(corrections, changes, broken, ineffective)
+    return Preview(corrections, changes, broken, ineffective, labels, withdrawn)
 
 
-def _show(desk: Frontdesk, preview: Preview) -> None:
-    if not preview.corrections:
-        terminal.result("Nothing new to learn. Correct a query with /wrong NAME in the chat.")
-    else:
-        terminal.result("New examples:")
-        for correction in preview.corrections:
-            terminal.result(f"  {correction.route}: {reporting.fit(correction.query, 60)}")
+def _show(preview: Preview) -> None:
+    lists: dict[str, Sequence[Correction | Label]] = {
+        "New examples:": preview.corrections,
+        "New model-labelled examples, from referrals:": preview.referrals,
+        "Model-labelled examples that are now in doubt, and would go:": preview.withdrawn,
+    }
+    for title in filter(lists.get, lists):
+        terminal.result(title)
+        for example in lists[title]:
+            terminal.result(f"  {example.route}: {reporting.fit(example.query, 60)}")
+    if preview.has_news:
         reporting.show_effect(preview.changes)
+    else:
+        terminal.result(
+            "Nothing new to learn. Correct a query with /wrong NAME, or in 'frontdesk review'."
+        )
     for each in preview.ineffective:
         terminal.result(f"\nThis correction does not take effect: {reporting.fit(each.query, 42)}")
         terminal.result(f"    It goes to {each.got or 'general'}, not {each.route}: {each.reason}.")
