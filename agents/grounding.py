@@ -1,4 +1,4 @@
-"""Grounds an answer in documents: chooses numbered passages, and reads the reply's citations."""
+"""Grounds an answer in documents: chooses numbered passages, and lists those that it cites."""
 
 import re
 from collections.abc import Generator, Iterable, Sequence
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from agents import prompts
+from agents.citations import CitationReader, without_citations
 from agents.context import tokens_in
 from agents.dispatch.follow_up import is_calculation
 from agents.events import Event, Relay
@@ -25,7 +26,7 @@ from common.errors import FrontdeskError
 from common.text import STOP_WORDS, tokens
 from tools import Tool, tool
 from tools.calling import ToolCall
-from tools.knowledge import Citation, Knowledge
+from tools.knowledge import Citation, Found, Knowledge
 
 if TYPE_CHECKING:
     from tools.knowledge.index import Excerpt
@@ -34,16 +35,12 @@ if TYPE_CHECKING:
 MAX_PASSAGES, MAX_OF_OTHERS, MAX_CHARS = 10, 3, 5_000
 NEAR = 0.65  # of its folder's threshold of relevance, for another specialist's passage
 FAINT = 0.1  # the same, for its own; a passage below that shares only words such as "the"
-WHOLE_FOLDER_TOKENS = 4_000  # a smaller folder is not searched, but sent whole
+WHOLE_FOLDER_TOKENS, WHOLE_FOLDER_PASSAGES = 4_000, 200  # a smaller folder is sent whole
 # An embedded model reads about 20 tokens a second, so it gets only each passage's best sentences.
 EMBEDDED_PASSAGES, EMBEDDED_CHARS = 5, 220
 
 _SEARCH_TOOL = "search_documents"
 _SENTENCE = re.compile(r".+?(?:[.!?](?=\s)|[。！？；\n]|\Z)\s*", re.DOTALL)
-_CITATION = r" ?[\[【](\d{1,2}(?: ?[,，、] ?\d{1,2})*)[\]】](?!\()"
-_MARK = re.compile(rf"`+|[\[(*]*{prompts.NOT_IN_DOCUMENTS}[\])*:：.。,，]*\s*|{_CITATION}")
-_SIGNAL_START = "|".join(prompts.NOT_IN_DOCUMENTS[:n] for n in range(len(prompts.NOT_IN_DOCUMENTS)))
-_UNFINISHED = re.compile(rf"(?:{_MARK.pattern}| ?[\[【][\d,，、 ]*| ?[\[(*]*(?:{_SIGNAL_START}))\Z")
 
 
 @dataclass(frozen=True)
@@ -74,9 +71,9 @@ class Passages:
         self._room = model.context_tokens // 2  # in tokens, for all searches together
         self._sent: dict[Citation, int] = {}
         self._relevant: list[Citation] = []  # what the search's own gate would return
-        self._own_size = 0  # in passages
-        self._query = self._first = ""
-        self._searched = self._signalled = False
+        self._first: list[str] = []  # those that go with the question
+        self._query = ""
+        self._searched = self._can_search = self._signalled = False
         self._cited: list[int] = []
 
     def look_up(self, request: Request) -> Generator[Notice, None, None]:
@@ -85,15 +82,24 @@ class Passages:
         if not folders or request.search is None or is_calculation(request.text):
             return
         self._query, self._searched = request.text, True
-        warnings: list[str] = []
-        self._first = self._search(f"{request.search} {request.text}", request.earlier, warnings)
-        yield from map(StandingNotice, warnings)
+        self._first, found = self._search(f"{request.search} {request.text}", request.earlier)
+        self._relevant = [c for c in self._sent if Citation(c.source, c.text) in found.citations]
+        self._can_search = bool(found.trace.get("passages")) and not self._embedded
+        yield from map(StandingNotice, found.warnings)
+
+    def halve(self) -> bool:
+        """Send only the better half from now on. False if there is no more to leave out."""
+        keep, before = (len(self._first) + 1) // 2, len(self._first)
+        self._sent = {each: n for each, n in self._sent.items() if not keep < n <= before}
+        self._first, self._room = self._first[:keep], 0
+        return keep < before
 
     def in_message(self, message: str) -> str:
         """The user's message, after the passages and the instructions for them."""
         if not self._in_use:
             return message
-        return prompts.with_passages(message, self._first, bool(self._own), self._embedded)
+        listed = "\n\n".join(self._first)
+        return prompts.with_passages(message, listed, bool(self._own), self._embedded)
 
     def tools(self) -> list[Tool]:
         def search_documents(query: str) -> str:
@@ -101,23 +107,24 @@ class Passages:
 
             Give a few keywords, in the terms and the language that the documents would use.
             """
-            return self._search(query, (), []) or "No other passage matches."
+            return "\n\n".join(self._search(query, ())[0]) or "No other passage matches."
 
-        return [tool(search_documents)] if self._own_size and not self._embedded else []
+        return [tool(search_documents)] if self._can_search else []
 
     def read(self, stream: Generator[Event, None, Reply]) -> Generator[Event, None, Reply]:
         """Pass a reply on without the signal and made-up numbers, and note what it cites."""
         if not self._in_use:
             return (yield from stream)
-        marks = _Marks(len(self._sent), self._settings.documents_only)
+        reader = CitationReader(self._sent.values(), self._settings.documents_only)
         for event in (relay := Relay(stream)):
-            if isinstance(event, Text | Usage) and (text := marks.feed(event)):
+            piece = event.text if isinstance(event, Text) else ""
+            if text := reader.feed(piece, last=isinstance(event, Usage)):
                 yield Text(text)
             if not isinstance(event, Text):
                 yield event
-        reply, text = relay.result, marks.text
-        self._cited, self._signalled = marks.cited, marks.signalled
-        if marks.signalled and not text.strip() and "tool_calls" not in reply.message:
+        reply, text = relay.result, reader.text
+        self._cited, self._signalled = reader.cited, reader.signalled
+        if reader.signalled and not text.strip() and "tool_calls" not in reply.message:
             yield Text(text := prompts.not_found(self._query))
         return replace(reply, message={**reply.message, "content": text})
 
@@ -163,104 +170,44 @@ class Passages:
     def _in_use(self) -> bool:
         return self._searched and bool(self._own or self._sent)
 
-    def _search(self, query: str, history: Sequence[tuple[str, str]], warnings: list[str]) -> str:
-        """The best passages that the model has not had yet, as numbered text."""
-        own = self._ranked(self._own, query, history, warnings) if self._own else []
-        others = (each for f in self._settings.others for each in self._ranked(f, query, history))
-        least = 1.0 if self._embedded else self._settings.near
-        near = _best(each for each in others if each[0] >= least)
-        ranked = [each for _, each in _best([*own, *near[: MAX_OF_OTHERS if self._own else None]])]
-        whole = self._whole_folder()
+    def _search(self, query: str, history: Sequence[tuple[str, str]]) -> tuple[list[str], Found]:
+        """The best passages that the model has not had yet, and the own folder's whole result."""
+        ranked, found = _ranked(self._own, query, history, FAINT) if self._own else ([], Found())
+        near = 1.0 if self._embedded else self._settings.near
+        others = (p for f in self._settings.others for p in _ranked(f, query, history, near)[0])
+        ranked += _best(others)[: MAX_OF_OTHERS if self._own else None]
+        whole = self._whole_folder(found.trace.get("passages", 0))
         most, chars = EMBEDDED_PASSAGES if self._embedded else MAX_PASSAGES, MAX_CHARS
-        shown: list[str] = []
-        for passage in dict.fromkeys([*ranked, *whole]):
+        entries: list[str] = []
+        for passage in dict.fromkeys([*(each for _, each in _best(ranked)), *whole]):
             text = _best_sentences(passage.text, query) if self._embedded else passage.text
             entry = prompts.passage(len(self._sent) + 1, passage.source, text)
-            fits = passage in whole or (len(shown) < most and len(entry) <= chars)
+            fits = passage in whole or (len(entries) < most and len(entry) <= chars)
             if fits and passage not in self._sent and tokens_in(entry) <= self._room:
                 chars, self._room = chars - len(entry), self._room - tokens_in(entry)
                 self._sent[passage] = len(self._sent) + 1
-                shown.append(entry)
-        return "\n\n".join(shown)
+                entries.append(entry)
+        return entries, found
 
-    def _ranked(
-        self,
-        folder: Folder,
-        query: str,
-        history: Sequence[tuple[str, str]],
-        warnings: list[str] | None = None,
-    ) -> list[tuple[float, Citation]]:
-        """One folder's best passages with their strengths. Only its owner reports its faults."""
-        try:
-            found = folder.knowledge.search(query, history=history)
-        except FrontdeskError as error:
-            if warnings is not None:
-                warnings.append(f"{error} Going on without the documents.")
-            return []
-        ranked = [(strength, _citation(folder, each)) for strength, each in found.ranked]
-        ranked = [each for each in ranked if each[0] >= FAINT]
-        if warnings is not None:
-            warnings += found.warnings
-            if not self._sent:
-                kept = (c for _, c in ranked if Citation(c.source, c.text) in found.citations)
-                self._relevant, self._own_size = list(kept), found.trace["passages"]
-        return ranked
-
-    def _whole_folder(self) -> list[Citation]:
-        if not self._own or self._embedded or not 0 < self._own_size <= WHOLE_FOLDER_TOKENS // 10:
+    def _whole_folder(self, count: int) -> list[Citation]:
+        """All of the own folder's `count` passages, if they are few and short enough."""
+        if not self._own or self._embedded or not 0 < count <= WHOLE_FOLDER_PASSAGES:
             return []
         passages = [_citation(self._own, each) for each in self._own.knowledge.passages()]
         size = sum(tokens_in(each.text) for each in passages)
         return passages if size <= min(WHOLE_FOLDER_TOKENS, self._room * 2 // 3) else []
 
 
-class _Marks:
-    """Reads citations and the signal out of a reply as it streams. Code is left alone."""
-
-    def __init__(self, passages: int, drop_unsourced: bool) -> None:
-        self.text, self.signalled = "", False
-        self.cited: list[int] = []
-        self._passages, self._drop_unsourced = passages, drop_unsourced
-        self._held, self._in_code = "", False
-
-    def feed(self, event: Text | Usage) -> str:
-        """The text that can be shown now. What may be the start of a mark waits for the rest."""
-        self._held += event.text if isinstance(event, Text) else ""
-        unfinished = isinstance(event, Text) and _UNFINISHED.search(self._held)
-        end = unfinished.start() if unfinished else len(self._held)
-        ready, self._held = _MARK.sub(self._replace, self._held[:end]), self._held[end:]
-        if self.signalled and self._drop_unsourced:
-            self.text = ready = ""
-        self.text += ready
-        return ready
-
-    def _replace(self, mark: re.Match[str]) -> str:
-        if prompts.NOT_IN_DOCUMENTS in mark[0]:
-            self.signalled = True
-            return ""
-        self._in_code ^= mark[0].startswith("`")
-        if self._in_code or not mark[1]:
-            return mark[0]
-        numbers = [int(number) for number in re.findall(r"\d+", mark[1])]
-        if all(1 <= number <= self._passages for number in numbers):
-            self.cited += numbers
-            return mark[0]
-        # A lone number that no passage has is made up, unless it is an index, as in a[9].
-        before = (self.text + mark.string[: mark.start() + mark[0].startswith(" ")])[-1:]
-        is_index = 0 in numbers or (before.isascii() and before.isalpha())
-        self.cited += [n for n in numbers if not is_index and n <= self._passages]
-        return mark[0] if is_index or len(numbers) > 1 else ""
-
-
-def without_citations(text: str, numbers: Iterable[int]) -> str:
-    """The text without its citations of these passages."""
-    known = set(map(str, numbers))
-    pieces = re.split(r"(`+[^`]*`+)", text)
-    pieces[::2] = (
-        re.sub(_CITATION, lambda m: m[0] * known.isdisjoint(re.findall(r"\d+", m[1])), piece)
-        for piece in pieces[::2]
-    )
-    return "".join(pieces)
+def _ranked(
+    folder: Folder, query: str, history: Sequence[tuple[str, str]], least: float
+) -> tuple[list[tuple[float, Citation]], Found]:
+    """A folder's passages of at least that strength. A folder that fails gives only a notice."""
+    try:
+        found = folder.knowledge.search(query, history=history)
+    except FrontdeskError as error:
+        found = Found(notices=(f"{error} Going on without the documents.",))
+    strong = (each for each in found.ranked if each[0] >= least)
+    return [(strength, _citation(folder, each)) for strength, each in strong], found
 
 
 def _best(ranked: Iterable[tuple[float, Citation]]) -> list[tuple[float, Citation]]:

@@ -8,7 +8,7 @@ from agents import prompts
 from agents.context import Window
 from agents.events import Event, Relay, Sourced, ToolStarted, is_repeat
 from agents.grounding import Grounding, Passages
-from agents.models.base import Message, Model, Notice, Reply, Text
+from agents.models.base import ContextFullError, Message, Model, Notice, Reply, Text
 from agents.models.service import from_client
 from agents.turns import Answer, Request
 from common.errors import FrontdeskError, InputError
@@ -195,10 +195,15 @@ class SpecialistAgent:
         """One request. The passages go with it, but are not kept in the history."""
         system, *history = self.messages
         question, *rest = exchange.messages
-        question = {**question, "content": exchange.passages.in_message(question["content"])}
-        current = [system, question, *rest]
-        reply = self._window.ask(self.model, history, current, tools, self.temperature)
-        return exchange.passages.read(reply)
+        while True:
+            asked = {**question, "content": exchange.passages.in_message(question["content"])}
+            current = [system, asked, *rest]
+            reply = self._window.ask(self.model, history, current, tools, self.temperature)
+            try:
+                return (yield from exchange.passages.read(reply))
+            except ContextFullError:
+                if not exchange.passages.halve():
+                    raise
 
     def _system_message(self) -> Message:
         prompt = prompts.system_prompt(self.SYSTEM, self.instructions, self.remembered())

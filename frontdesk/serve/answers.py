@@ -8,8 +8,8 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
+from agents.citations import without_citations
 from agents.events import Done, Routed, ToolStarted
-from agents.grounding import without_citations
 from agents.models.base import Notice, Text
 from agents.prompts import not_from_documents
 from agents.turns import Turn
@@ -38,7 +38,9 @@ def without_sources(reply: str) -> str:
     """An earlier reply as its specialist's history has it. A model would imitate the list."""
     answer, heading, rest = reply.rstrip().rpartition("\nSources:")
     if answer and _SOURCES.fullmatch(heading + rest):
-        return without_citations(answer.rstrip(), map(int, re.findall(r"\n- \[(\d\d?)\]", rest)))
+        return without_citations(
+            answer.rstrip(), [*map(int, re.findall(r"\n- \[(\d{1,3})\]", rest))]
+        )
     return reply.removesuffix(f"\n\n{not_from_documents(reply[-20:])}")
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from agents import SpecialistAgent, Text
 from agents.grounding import MAX_CHARS
+from agents.models.base import ContextFullError
 from common import InputError
 from frontdesk import Frontdesk
 from tests.scripted import ScriptedModel, call
@@ -103,6 +104,12 @@ def test_a_second_search_numbers_on_and_repeats_nothing(chat_with):
     assert [c.source for c in turn.citations] == ["time off.md > Annual leave"]
     chat.ask("thanks", "hr")
     assert "You get 25" not in json.dumps(model.requests[-1]["messages"][:-1])
+
+
+def test_a_model_with_less_room_than_it_said_gets_fewer_passages(chat_with):
+    chat, model = chat_with(ContextFullError("Too long."), "Shelf 7 [1] [9].")
+    assert chat.ask("where is form 7 filed?", "hr").answer == "Shelf 7 [1]."
+    assert [len(passages_in(last_message(model, n))) for n in (0, 1)] == [10, 5]
 
 
 def test_a_model_that_searches_for_ever_is_stopped(chat_with):
