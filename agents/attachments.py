@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agents.models.base import Message, ModelError
+from agents.models.base import ContextFullError, Message, ModelError
 from agents.models.errors import RefusedError
 from agents.prompts import ATTACHED
 from agents.turns import Part, Query, Step
@@ -15,6 +15,11 @@ _MENTION = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
+_TOO_LARGE = re.compile(
+    r"(image|file|payload|body|entity|data.ur[il]).{0,80}(too (large|big|long)|exceed|larger than)"
+    r"|\d ?(mi?b|bytes|(mega)?pixels|px)\b|max bytes",
+    re.IGNORECASE,
+)
 
 
 def attachments_for(
@@ -77,3 +82,15 @@ def with_image_parts(message: Message) -> Message:
 def may_refuse_images(error: ModelError) -> bool:
     """Whether the error may mean that the model takes no images. Servers word that differently."""
     return isinstance(error, RefusedError) or bool(_ABOUT_IMAGES.search(str(error)))
+
+
+def image_error(model: str, error: ModelError) -> ImagesRefusedError:
+    """Why a request with an image failed: its size, or else a model that cannot see."""
+    if isinstance(error, ContextFullError) or _TOO_LARGE.search(str(error)):
+        cause = f"The image is too large for {model}. Scale it down, or attach fewer."
+    else:
+        cause = (
+            f"{model} did not take the image. If it cannot see, choose a model that can, "
+            "with --model or /model."
+        )
+    return ImagesRefusedError(f"{cause}\n{error}")

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from agents import attachments
-from agents.attachments import ImagesRefusedError, has_images, may_refuse_images, without_images
+from agents.attachments import has_images, image_error, may_refuse_images, without_images
 from agents.events import Event
 from agents.models.base import ContextFullError, Message, Model, ModelError, Notice, Reply
 from agents.prompts import ATTACHED
@@ -59,6 +59,7 @@ class Window:
         temperature: float,
     ) -> Generator[Event, None, Reply]:
         """`current` is the system message and this turn's messages, which are always sent."""
+        known = self._limit
         while True:
             sent = trimmed(history, current, self._limit or model.context_tokens)
             system, *rest = sent.current
@@ -67,10 +68,13 @@ class Window:
             messages = list(map(attachments.with_image_parts, (system, *sent.past, *rest)))
             try:
                 reply = yield from model.stream(messages, tools=tools, temperature=temperature)
-            except ContextFullError:
+            except ContextFullError as error:
                 least = estimate_tokens(trimmed((), current, 0).current)
                 spare = estimate_tokens([*sent.past, *sent.current]) - least
                 if not sent.past and spare < _LEAST_EXCERPT_TOKENS:
+                    if has_images(rest):
+                        self._limit = known  # The text was not at fault.
+                        raise image_error(model.name, error) from None
                     raise
                 self._limit = least + spare // 2
                 yield Notice("The model's context is full: trimming the request and trying again.")
@@ -78,10 +82,7 @@ class Window:
                 if not (has_images([*sent.past, *rest]) and may_refuse_images(error)):
                     raise
                 if has_images(rest):
-                    raise ImagesRefusedError(
-                        f"{model.name} did not take the image. If it cannot see, choose a model "
-                        f"that can, with --model or /model.\n{error}"
-                    ) from None
+                    raise image_error(model.name, error) from None
                 history = [without_images(message) for message in history]
                 yield Notice(f"{model.name} cannot see the earlier images. Going on without them.")
             else:

@@ -2,6 +2,7 @@
 
 import base64
 import glob
+import io
 import os
 import re
 from collections.abc import Iterable
@@ -133,8 +134,21 @@ def _data_url(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     for kind, start in _IMAGES.items():
         if re.match(start, data, re.DOTALL):
-            return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+            return f"data:image/{kind};base64,{base64.b64encode(_upright(data, kind)).decode()}"
     raise InputError(f"{path} is not a PNG, JPEG, GIF or WebP image. Save it as one of those.")
+
+
+def _upright(data: bytes, kind: str) -> bytes:
+    """The image, turned as its EXIF tag says. Cameras rely on that tag, and services ignore it."""
+    from PIL import ExifTags, Image, ImageOps
+
+    # An image that Pillow cannot decode is left for the service to judge.
+    with suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        image = Image.open(io.BytesIO(data))
+        if image.getexif().get(ExifTags.Base.Orientation, 1) in range(2, 9):
+            ImageOps.exif_transpose(image).save(turned := io.BytesIO(), kind, quality=90)
+            return turned.getvalue()
+    return data
 
 
 def _check_total(attached: Iterable[Attachment], last: Path) -> None:

@@ -105,6 +105,15 @@ def test_a_model_that_cannot_see_goes_on_without_earlier_images():
     assert model.requests[-1]["messages"][1] == {"role": "user", "content": "What is it?"}
 
 
+def test_an_image_that_is_too_large_does_not_shorten_later_requests():
+    agent, model = agent_with("Hello.", ContextFullError("413"), ContextFullError("413"), "Yes.")
+    notices(agent, "Hi.")
+    with pytest.raises(ModelError, match="image is too large"):
+        notices(agent, Request("What is it?", images=(IMAGE,)))
+    notices(agent, "Still there? " * 400)
+    assert model.requests[-1]["messages"][1]["content"] == "Hi."
+
+
 def test_another_failure_is_not_blamed_on_the_image():
     agent, _ = agent_with(ModelError("No key."))
     with pytest.raises(ModelError, match=r"^No key\.$"):

@@ -1,8 +1,10 @@
 import base64
+import io
 import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import ExifTags, Image
 
 from frontdesk import Frontdesk, InputError, Notice, attachments
 from tests.program import FRONTDESK, Terminal, run
@@ -65,6 +67,36 @@ def test_a_model_that_cannot_see(hosted, status, said):
     hosted.default = error(status, said)
     message = " ".join(run("ask", "-f", "boat.JPG", "what is this?", status=1).stderr.split())
     assert "did not take the image" in message and said in message
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (413, "Request Entity Too Large"),
+        (400, "image exceeds 5 MB maximum: 7340032 bytes > 5242880 bytes"),
+        (400, "At least one of the image dimensions exceed max allowed size"),
+        (400, "Multimodal file size is too large"),
+    ],
+)
+def test_an_image_that_is_too_large_for_the_service(hosted, status, said):
+    hosted.default = error(status, said)
+    message = " ".join(run("ask", "-f", "boat.JPG", "what is this?", status=1).stderr.split())
+    assert "The image is too large" in message and "cannot see" not in message
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp"])
+@pytest.mark.parametrize(
+    ("orientation", "size", "corner"),
+    [(1, (32, 16), (0, 0)), (2, (32, 16), (31, 0)), (6, (16, 32), (15, 0)), (8, (16, 32), (0, 31))],
+)
+def test_a_photo_arrives_upright(suffix, orientation, size, corner):
+    (photo := Image.new("L", (32, 16))).paste(255, (0, 0, 8, 8))
+    (exif := Image.Exif())[ExifTags.Base.Orientation] = orientation
+    photo.save(name := f"photo.{suffix}", exif=exif)
+    (attached,) = attachments.from_files([name], print)
+    seen = Image.open(io.BytesIO(base64.b64decode(attached.image.partition(",")[2])))
+    assert seen.size == size and seen.convert("L").getpixel(corner) > 200
+    assert seen.getexif().get(ExifTags.Base.Orientation, 1) == 1
 
 
 def test_the_embedded_model_says_that_it_cannot_see_before_it_is_fetched():
