@@ -1,9 +1,10 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.tools.knowledge.readers import SAVED, sections, text_of
-from tests.tools.knowledge.readers.pdfs import at, write_pdf
+from tests.tools.knowledge.readers.pdfs import at, picture, write_pdf
 from tools.knowledge.passages import passages
 from tools.knowledge.readers import read_blocks
 
@@ -115,6 +116,9 @@ def test_other_lists_of_names_and_numbers_stay(path, listing):
         ("Ask for reim-\nbursement now.", "Ask for reimbursement now."),
         ("Ask for reim\xad\nbursement now.", "Ask for reimbursement now."),
         ("Ask for reim~bursement now.", "Ask for reimbursement now."),
+        ("Some thing, or some~\nthing.", "Some thing, or something."),
+        ("Ask for reim ~\nbursement now.", "Ask for reimbursement now."),
+        ("A long term is long-\nterm.", "A long term is long-term."),
         ("Be part-time, or stay part-\ntime.", "Be part-time, or stay part-time."),
         ("It takes 3-\n8 weeks.", "It takes 3-8 weeks."),
         ("The bene^ts o^ce has sta^ on each ^oor.", "The benefits office has staff on each floor."),
@@ -129,6 +133,40 @@ def test_broken_words_and_sentences_are_mended(path, drawn, seen):
 def test_words_that_are_drawn_one_by_one_make_a_line(path):
     words = at(50, 750, "Send") + at(77, 750, "30") + at(91, 750, "days.")
     assert text_of(write_pdf(path, words)) == "Send 30 days."
+
+
+@pytest.mark.parametrize("spaces", ["drawn", "skipped"])
+@pytest.mark.parametrize(("pitch", "space"), [(6, 6), (6, 2), (7.5, 4)])
+def test_letters_that_are_drawn_one_by_one_keep_their_spaces(path, spaces, pitch, space):
+    text, x, drawn = "All staff will fill a form of 11 items.", 50, ""
+    for letter in text:
+        drawn += at(x, 750, letter, font="Mono") if letter != " " or spaces == "drawn" else ""
+        x += space if letter == " " else pitch
+    assert text_of(write_pdf(path, drawn)) == text
+
+
+@pytest.mark.parametrize(
+    ("page", "named"),
+    [
+        (picture(600, 800), True),
+        (picture(600, 800) + at(50, 20, "Scanned by the office"), True),
+        (picture(60, 80) + at(50, 700, "Our flag."), False),
+        ("", False),
+    ],
+)
+def test_a_scanned_page_is_named(path, page, named):
+    said = []
+    blocks = read_blocks(write_pdf(path, at(50, 750, "Ten days."), page), said.append)
+    assert blocks[0].text == "Ten days."
+    assert said == [f"{path} is read without page 2, which may be scanned."] * named
+
+
+def test_a_damaged_page_is_named_and_the_rest_is_read(path):
+    write_pdf(path, at(50, 750, "Ten days."), at(50, 750, "Lost."))
+    path.write_bytes(re.sub(rb"(/Kids \[ \d+ 0 R )\d", rb"\g<1>0", path.read_bytes()))
+    said = []
+    assert [block.text for block in read_blocks(path, said.append)] == ["Ten days."]
+    assert said == [f"{path} is read without page 2, which is damaged."]
 
 
 @pytest.mark.parametrize("across", [False, True])

@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from tools.knowledge.readers.pdf.lines import TextLine
+from tools.knowledge.readers.pdf.layout import Row
 from tools.knowledge.readers.typography import ends_sentence
 
-# The lines that share a baseline and were drawn one after another, from left to right.
-Row = list[TextLine]
 Page = list[Row]
 
 _PAGE_NUMBER = re.compile(r"(?i)page \d+( ?(of|/) ?\d+)?|[-–—] ?\d+ ?[-–—]|第 ?\d+ ?页.{0,10}")
@@ -54,7 +52,8 @@ def _margins(page: Page, body_size: float) -> Iterator[Row]:
         for row, inner in zip(rows[:3], [*rows[1:4], []], strict=False):
             apart = not inner or abs(row[0].y - inner[0].y) > 3 * body_size
             in_text = ends_sentence(text_of(row)) and row[0].size >= body_size
-            if not apart and (in_text or len(row) == len(inner) > 1):
+            in_table = row[0].table and not any(_PAGE_NUMBER.fullmatch(c.text) for c in row)
+            if in_table or (in_text and not apart):
                 break
             yield row
             if apart:

@@ -8,15 +8,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple, TypeVar
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from common.errors import InputError
-from tools.knowledge.readers.typography import lowered, raised
+from common.text import english_word_list
+from tools.knowledge.readers.typography import ends_sentence, lowered, raised
 
 T = TypeVar("T")
 
@@ -24,11 +26,14 @@ T = TypeVar("T")
 UNKNOWN = "\0"
 
 # Horizontal or vertical lines, by their distance from the page's edge: where each starts and ends.
-_Rules = dict[int, list[tuple[float, float]]]
+Rules = dict[int, list[tuple[float, float]]]
 
 # PDFium must not be entered by two threads at once, even for different files.
 _PDFIUM = threading.Lock()
 
+MARKER = r"[-–•·▪◦*\uf000-\uf0ff]|\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|第\w{1,6}[章节条]"
+ITEM = re.compile(rf"({MARKER})\s|（?[\d一二三四五六七八九十]{{1,3}}[、）]")
+FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?\d([\d.,:/ -]*\d)? ?[%)€]?")
 _WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _HYPHENS = "-\u2010\xad"
 _WORD = re.compile(rf"(?:[^\W\d_]|{UNKNOWN})+")
@@ -52,6 +57,30 @@ class TextLine:
     y: float
     size: float
     bold: bool
+    order: int  # in which the page's lines were drawn
+    table: int = 0  # for a cell, a number that only its table has
+
+    @property
+    def wide(self) -> bool:
+        """A shorter line is a cell or a label, and was not broken for lack of room."""
+        return self.right - self.left > 10 * self.size
+
+    def is_like(self, last: "TextLine") -> bool:
+        weight = last.bold == self.bold or self.text[0].islower()
+        apart = ITEM.match(self.text) or " | " in last.text + self.text
+        return abs(last.size - self.size) < 0.6 and weight and not apart
+
+    def continues(self, last: "TextLine") -> bool:
+        """Whether the words alone suggest that a sentence goes on. Chinese has no capitals."""
+        opening = self.text[0]
+        small = opening.islower() or (opening.isalpha() and not opening.isupper() and last.wide)
+        return self.is_like(last) and small and not ends_sentence(last.text)
+
+
+class DrawnPage(NamedTuple):
+    lines: list[TextLine]
+    rules: Rules  # the horizontal ones
+    unread: str  # why text is missing
 
 
 class _Font(NamedTuple):
@@ -62,15 +91,14 @@ class _Font(NamedTuple):
 
 class _Glyph(NamedTuple):
     char: str
-    spaced: bool
+    space: str  # before it: " " if the file has one, or "?" if PDFium infers one
     left: float
     right: float
     y: float
     font: _Font
 
 
-def read_lines(path: Path) -> list[list[TextLine]]:
-    """Each page's lines, in the order in which they were drawn."""
+def read_pages(path: Path) -> list[DrawnPage]:
     with _PDFIUM, path.open("rb") as file:
         try:
             document = pypdfium2.PdfDocument(file)
@@ -79,7 +107,7 @@ def read_lines(path: Path) -> list[list[TextLine]]:
                 raise InputError(f"{path} is locked. Save a copy without the password.") from error
             raise
         with closing(document):
-            return [_page_lines(page) for page in document]
+            return [_drawn(document, number) for number in range(len(document))]
 
 
 def runs_of(items: Iterable[T], follows: Callable[[T, T], bool]) -> list[list[T]]:
@@ -93,29 +121,49 @@ def runs_of(items: Iterable[T], follows: Callable[[T, T], bool]) -> list[list[T]
     return runs
 
 
-def _page_lines(page: Any) -> list[TextLine]:
+def _drawn(document: Any, number: int) -> DrawnPage:
+    try:
+        page = document[number]
+    except pypdfium2.PdfiumError:
+        return DrawnPage([], {}, "is damaged")
     with closing(page), closing(page.get_textpage()) as text:
-        paths = (path.get_bounds() for path in page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], 1))
-        rules: _Rules = {}
-        borders: _Rules = {}
-        for left, bottom, right, top in paths:
-            if top - bottom < 2.5:
-                rules.setdefault(round((top + bottom) / 2), []).append((left, right))
-            else:
-                for side in left, right:
-                    borders.setdefault(round(side), []).append((bottom, top))
-        runs = runs_of(_glyphs(text.raw), lambda last, glyph: _follows(last, glyph, borders))
-    return [line for run in runs if (line := _line(run, rules)).text]
+        glyphs, rules, borders = list(_glyphs(text.raw)), Rules(), Rules()
+        for path in page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], 1):
+            for (left, right), (low, high) in _sides(path):
+                if high - low < 1:
+                    rules.setdefault(round(low), []).append((left, right))
+                elif right - left < 1:
+                    borders.setdefault(round(left), []).append((low, high))
+        images = [each.get_bounds() for each in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
+        share = sum((r - x) * (t - y) for x, y, r, t in images) / math.prod(page.get_size())
+    # A scan may bear a typed stamp or page number.
+    scanned = (share > 0.4 and len(glyphs) < 200) or (not glyphs and bool(images or rules))
+    runs = runs_of(glyphs, lambda last, glyph: _follows(last, glyph, borders))
+    lines = (_line(run, rules, order) for order, run in enumerate(_cells(runs)))
+    return DrawnPage([line for line in lines if line.text], rules, "may be scanned" * scanned)
+
+
+def _sides(path: Any) -> Iterator[list[list[float]]]:
+    """How far each straight side of a shape reaches, across the page and up it."""
+    x, y, matrix, last = ctypes.c_float(), ctypes.c_float(), path.get_matrix(), (0, 0)
+    for index in range(pdfium.FPDFPath_CountSegments(path)):
+        pdfium.FPDFPathSegment_GetPoint(
+            segment := pdfium.FPDFPath_GetPathSegment(path, index), x, y
+        )
+        start, last = last, matrix.on_point(x.value, y.value)
+        if pdfium.FPDFPathSegment_GetType(segment) == pdfium.FPDF_SEGMENT_LINETO:
+            yield [sorted(ends) for ends in zip(start, last, strict=True)]
 
 
 def _glyphs(text: Any) -> Iterator[_Glyph]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
     fonts: dict[bytes, _Font] = {}
-    spaced = False
+    space = ""
     for index in range(pdfium.FPDFText_CountChars(text)):
         char = chr(pdfium.FPDFText_GetUnicode(text, index))
         if char in " \xa0\u3000\r\n\t":
-            spaced = spaced or char not in "\r\n"
+            if char not in "\r\n" and space != " ":
+                space = "?" if pdfium.FPDFText_IsGenerated(text, index) else " "
             continue
         if char < " " or char in "\ufffd\ufffe":
             char = "-" if pdfium.FPDFText_IsHyphen(text, index) else UNKNOWN
@@ -133,8 +181,8 @@ def _glyphs(text: Any) -> Iterator[_Glyph]:
             (-box.right, -box.left, -y.value),
             (-box.top, -box.bottom, x.value),
         )[quarters]
-        yield _Glyph(char, spaced, left, right, baseline, font)
-        spaced = False
+        yield _Glyph(char, space, left, right, baseline, font)
+        space = ""
 
 
 def _font(text: Any, index: int) -> _Font:
@@ -146,17 +194,18 @@ def _font(text: Any, index: int) -> _Font:
     return _Font(round(size, 1) or 1, bold, math.degrees(math.atan2(matrix.b, matrix.a)))
 
 
-def _follows(last: _Glyph, glyph: _Glyph, borders: _Rules) -> bool:
+def _follows(last: _Glyph, glyph: _Glyph, borders: Rules) -> bool:
     em, gap = max(last.font.size, glyph.font.size), glyph.left - last.right
     # Only smaller type is raised or lowered, and a justified line may stretch its spaces far.
     drift = 0.2 if last.font.size == glyph.font.size else 0.7
     if abs(glyph.y - last.y) > drift * em or gap > 1.3 * em or glyph.left < last.left - em:
         return False
-    between = range(round(last.right), round(glyph.left) + 1) if gap > em / 2 else ()
+    apart = gap > (0.5 if glyph.space == " " else 0.1) * em
+    between = range(round(last.right), round(glyph.left) + 1) if apart else ()
     return not any(low < glyph.y < high for x in between for low, high in borders.get(x, ()))
 
 
-def _rules_through(glyph: _Glyph, rules: _Rules) -> Iterator[tuple[float, float]]:
+def _rules_through(glyph: _Glyph, rules: Rules) -> Iterator[tuple[float, float]]:
     low, high = (round(glyph.y + share * glyph.font.size) for share in (0.2, 0.4))
     for height in range(low, high + 1):
         for start, end in rules.get(height, ()):
@@ -164,18 +213,45 @@ def _rules_through(glyph: _Glyph, rules: _Rules) -> Iterator[tuple[float, float]
                 yield start, end
 
 
-def _line(run: list[_Glyph], rules: _Rules) -> TextLine:
+def _cells(runs: list[list[_Glyph]]) -> Iterator[list[_Glyph]]:
+    """Splits a column of figures from the next, which a spreadsheet sets closer than a space."""
+
+    def cut(run: list[_Glyph]) -> int:
+        # Each piece of text that is drawn at once has a font object of its own.
+        n = next((n for n, glyph in enumerate(run) if glyph.font is not run[0].font), 0)
+        apart = n and run[n].space != " " and run[n].left - run[n - 1].right > run[n].font.size / 9
+        return n if apart and FIGURE.fullmatch("".join(glyph.char for glyph in run[:n])) else 0
+
+    edges = Counter(round(run[cut(run)].left) for run in runs)
+    for run in runs:
+        n = cut(run)
+        yield from (run[:n], run[n:]) if n and edges[round(run[n].left)] > 2 else (run,)
+
+
+def _spaced(run: list[_Glyph], size: float) -> Iterator[_Glyph]:
+    """The glyphs, with a space at each gap that is clearly wider than those between letters."""
+    gaps = [(a.char + b.char, (b.left - a.right) / size) for a, b in pairwise(run)]
+    inner = [gap for pair, gap in gaps if pair.isalpha()]
+    tracking = usual if len(inner) > 3 and 0.03 < (usual := median(inner)) < 0.22 else 0
+    for glyph, (pair, gap) in zip(run, [("", 0), *gaps], strict=True):
+        wide = gap > tracking + 0.15 and not _WIDE.search(pair)
+        spaced = wide or glyph.space == " " or (glyph.space and not tracking)
+        space = " " if spaced and "\xad" not in pair else ""
+        yield glyph if space == glyph.space else glyph._replace(space=space)
+
+
+def _line(run: list[_Glyph], rules: Rules, order: int) -> TextLine:
     size = Counter(glyph.font.size for glyph in run).most_common(1)[0][0]
     y = next(glyph.y for glyph in run if glyph.font.size == size)
     left, right = min(glyph.left for glyph in run), max(glyph.right for glyph in run)
     kept, gap = [], False
-    for glyph in run:
+    for glyph in _spaced(run, size):
         # A rule that runs far past the line is part of a drawing.
         through = _rules_through(glyph, rules) if rules else ()
         struck = any(left - size < start and end < right + size for start, end in through)
         if not struck:
-            kept.append(glyph._replace(spaced=True) if gap else glyph)
-        gap = struck and (gap or glyph.spaced)
+            kept.append(glyph._replace(space=" ") if gap else glyph)
+        gap = struck and (gap or bool(glyph.space))
 
     def shift(glyph: _Glyph) -> Any:
         rise = (glyph.y - y) / size
@@ -183,13 +259,13 @@ def _line(run: list[_Glyph], rules: _Rules) -> TextLine:
         return raised if rise > 0.2 else lowered if small and rise < -0.07 else str
 
     text = "".join(
-        write("".join(" " * glyph.spaced + glyph.char for glyph in same))
+        write("".join(glyph.space + glyph.char for glyph in same))
         for write, same in groupby(kept, shift)
     )
     # PDFium gives a rare character as the two halves of its UTF-16 form.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     bold = all(glyph.font.bold for glyph in run if glyph.char.isalpha())
-    return TextLine(text.strip(), left, right, y, size, bold and any(map(str.isalpha, text)))
+    return TextLine(text.strip(), left, right, y, size, bold and any(map(str.isalpha, text)), order)
 
 
 class Spelling:
@@ -213,11 +289,13 @@ class Spelling:
         if line[-1] not in _HYPHENS or line[-2:-1] in ("", " "):
             return line if _WIDE.match(line[-1]) or _WIDE.match(following) else f"{line} "
         head, tail = re.search(r"[^\W\d]+$", line[-40:-1]), re.match(r"[^\W\d]+", following)
-        if not (head and tail):
+        if line[-1] == "\xad" or not (head and tail):
             return line
         first, second = head[0].casefold(), tail[0].casefold()
-        compound = f"{first}-{second}" in self._words or {first, second} <= self._words
-        compound = compound or (tail[0][0].isupper() and not head[0].isupper())
+        # PDFium gives a soft hyphen at a line's end as a plain one, so the words must decide.
+        two = {first, second} <= self._words and f"\n{first}{second} " not in english_word_list()
+        named = tail[0][0].isupper() and not head[0].isupper()
+        compound = two or named or f"{first}-{second}" in self._words
         return line if compound and first + second not in self._words else line[:-1]
 
     def _with_ligature(self, found: re.Match[str]) -> str:
