@@ -73,6 +73,7 @@ class Frontdesk:
         self.progress = in_foreground(progress)
         self._use_notes = memory  # off on a server, whose users do not own the notes
         self.history = History(self.home / "history.db", keep_days=self.settings.history.keep_days)
+        self._overlay = Overlay(self.home / "learned.yaml")
         self._given = dict(specialists or {})
         self._approve = approve
         self._plugins = Plugins()
@@ -139,7 +140,7 @@ class Frontdesk:
             self.catalog,
             self.workflows if self.has_workflows else None,
             self.routes_file,
-            Overlay(self.home / "learned.yaml"),
+            self._overlay,
             self.knowledge,
             self._encode if self.settings.encoder else None,
             self.cache,
@@ -293,7 +294,9 @@ class Frontdesk:
         encoder = self.encoder  # making it takes another lock
         with self._lock:
             if folder not in self._indexes:
-                index = Knowledge(folder, self.cache, self.progress, encoder=encoder)
+                owners = (n for n, s in self.settings.specialists.items() if s.knowledge == folder)
+                taught = [self._overlay.taught_file(name, "documents") for name in owners]
+                index = Knowledge(folder, self.cache, self.progress, encoder=encoder, taught=taught)
                 self._indexes[folder] = index
             return self._indexes[folder]
 

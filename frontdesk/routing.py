@@ -20,8 +20,9 @@ from frontdesk.history.overlay import Overlay, taught, without_examples
 from frontdesk.settings import Settings
 from router import Router
 from router.routes import GENERAL, Route, RouteTable, read_table
-from router.training import Documents, Quotable
+from router.training import Documents, Quotable, Sample
 from tools.knowledge import Knowledge
+from tools.knowledge.taught import questions_in, read_taught
 
 if TYPE_CHECKING:
     from frontdesk.workflows import Workflows
@@ -50,12 +51,15 @@ class Routing:
     def __post_init__(self) -> None:
         self._warn_once = cache(lambda text: self.warn(text))  # however many routers are built
         self.problems: list[str] = []  # why a file or folder of the user's was left out
-        self._learned_stamp = stamp(self.overlay.path)  # before it is read, so no change is missed
+        names = (route.name for route in self.catalog.routes.values())
+        self._described = {name: self.overlay.taught_file(name, "description") for name in names}
+        # Taken before the files are read, so that no change is missed.
+        self._stamps = [stamp(file) for file in (self.overlay.path, *self._described.values())]
 
     @property
     def stamps(self) -> list[str]:
         """Identifies the versions of the learned examples and the documents that are in use."""
-        return [self._learned_stamp, *(each.fingerprint() for each in self._documents.values())]
+        return [*self._stamps, *(each.fingerprint() for each in self._documents.values())]
 
     @lazy
     def router(self) -> Router:
@@ -92,7 +96,7 @@ class Routing:
     def table_with(self, learned: RouteTable) -> RouteTable:
         """The routes of specialists and workflows, with the learned examples as corrections."""
         routes = *self.catalog.routes_in_force(), *self._workflow_routes
-        table = RouteTable(routes, self.settings.gates)
+        table = merge_routes(RouteTable(routes, self.settings.gates), self._model_written)
         if held := taught(learned):
             table = without_examples(table, held)
         known = self.catalog.specialists | {route.name.casefold() for route in routes}
@@ -119,6 +123,17 @@ class Routing:
         self.warn(problem)
 
     @lazy
+    def _model_written(self) -> list[Route]:
+        """The queries that `teach` wrote from descriptions."""
+        found = []
+        for name, file in self._described.items():
+            try:
+                found.append(Route(name, model_written=read_taught(file).queries))
+            except InputError as error:
+                self._skip(f"Skipped {error}")
+        return [route for route in found if route.model_written]
+
+    @lazy
     def _workflow_routes(self) -> list[Route]:
         return self.workflows.routes() if self.workflows and not self.routes_file else []
 
@@ -129,25 +144,38 @@ class Routing:
         for route in () if self.routes_file else self.catalog.routes.values():
             if (folder := self.settings.of(route.name).knowledge) and not route.is_general:
                 try:
-                    found[route.name] = _Folder(folder, self.knowledge)
+                    file = self.overlay.taught_file(route.name, "documents")
+                    found[route.name] = _Folder(folder, file, self.knowledge, self._skip)
                 except InputError as error:
                     self._skip(f"'{route.name}' is routed without its documents. {error}")
         return found
 
 
 class _Folder:
-    """Documents whose index is opened only for training, because that imports NumPy."""
+    """Documents and their taught questions, which are opened only for training: that is slow."""
 
-    def __init__(self, path: Path, knowledge: Callable[[Path], Knowledge]) -> None:
+    def __init__(
+        self, path: Path, taught: Path, knowledge: Callable[[Path], Knowledge], warn: Warn
+    ) -> None:
         from tools.knowledge.folder import fingerprint
 
-        self._path, self._knowledge, self._fingerprint = path, knowledge, fingerprint(path)
+        self._path, self._taught, self._knowledge, self._warn = path, taught, knowledge, warn
+        self._fingerprint = fingerprint(path) + stamp(taught)
 
     def fingerprint(self) -> str:
         return self._fingerprint
 
     def passages(self) -> Sequence[Quotable]:
         return self._knowledge(self._path).passages()
+
+    def questions(self) -> list[Sample]:
+        passages = self.passages()
+        try:
+            found = questions_in([self._taught], [passage.text for passage in passages])
+        except InputError as error:
+            self._warn(f"Skipped {error}")
+            return []
+        return [Sample(text, passages[number].file) for number, text in found]
 
 
 class Refresher:

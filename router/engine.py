@@ -31,6 +31,7 @@ RIVAL = 10.0  # …unless a built-in route leads, and a custom one has this scor
 MAX_RIVALS = 7  # by meaning; a hundred faint ones would add up and lower the leader's confidence
 FITS = 22.0  # the learned score from which a custom route beats a built-in one
 FITS_IF_NAMED = 15.0  # the same, if its name or a word of its description occurs
+FITS_IF_TAUGHT = 27.0  # against a trigger, if a model wrote its examples: they stray next door
 BEHIND = 5.0  # how far the built-in route is then put behind
 MAX_RANKED = 3
 MAX_EVIDENCE = 5
@@ -83,6 +84,7 @@ class Router:
         self._hinted = [route.name for route in routes if route.hints]
         self._built_in = {route.name for route in routes if route.yields}
         self._custom = {route.name for route in data.routes if route.kind == "custom"}
+        self._taught = {r.name for r in data.routes if r.model_written and not r.documents}
 
     @classmethod
     def from_file(
@@ -190,7 +192,8 @@ class Router:
         for name in total.keys() & self._built_in:
             rival = matches[name][0] if name in matches else None
             if total[name] > limit and any(
-                learned.get(other, 0) >= _needed(matches.get(other, ()), rival, by_meaning)
+                learned.get(other, 0)
+                >= _needed(matches.get(other, ()), rival, by_meaning, other in self._taught)
                 for other in custom
             ):
                 total[name] = limit
@@ -223,12 +226,19 @@ class Router:
         return tuple(ranked)
 
 
-def _needed(matches: Sequence[Match], rival: Match | None, by_meaning: bool) -> float:
+def _needed(matches: Sequence[Match], rival: Match | None, by_meaning: bool, taught: bool) -> float:
     """The lowest learned score at which a custom route with these matches beats a built-in one."""
     if any(match.tier not in ("name", "description") for match in matches):
         return 0
     if rival and rival.tier == "pattern":
         return math.inf  # a pattern finds the query's form, such as a sum, whatever the topic
+    if (
+        taught
+        and rival
+        and rival.tier == "trigger"
+        and not any(m.text in rival.text for m in matches)
+    ):
+        return FITS_IF_TAUGHT
     return FITS_IF_NAMED if matches and not by_meaning else FITS
 
 

@@ -16,7 +16,7 @@ from router.routes import KINDS
 from router.training import RouteTexts, Sample, TrainingSet, shuffled
 
 MAX_TEXTS = 4_000  # in all; solving for them takes about a second
-MAX_SENTENCES = 150  # of one route's documents, for each costs a call of the encoder
+MAX_SENTENCES = 150  # of one route's documents, and as many taught questions: each is encoded
 SHARPNESS = 3.0  # of the kernel
 RIDGE = 0.3  # the regularisation
 ON_TOPIC = 0.45  # a built-in counter-example with this cosine to a custom route's centre is dropped
@@ -123,7 +123,11 @@ def _threshold(route: RouteTexts, texts: int) -> float:
 def _choose_texts(data: TrainingSet) -> list[list[Sample]]:
     """Each route's texts, then the counter-examples. Past the limit, the largest groups shrink."""
     groups = [
-        [*map(Sample, shuffled(route.texts)), *route.sentences()[:MAX_SENTENCES]]
+        [
+            *map(Sample, shuffled(route.texts)),
+            *route.questions()[:MAX_SENTENCES],
+            *route.sentences()[:MAX_SENTENCES],
+        ]
         for route in data.routes
     ]
     groups.append(list(map(Sample, shuffled(data.counter_examples))))

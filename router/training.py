@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -31,7 +31,7 @@ from router.routes import RouteTable
 
 MAX_SENTENCE = 400  # characters
 MAX_SENTENCES = 20_000  # of one route's documents, for its topic
-MAX_SAMPLE = 1_000  # of those, for its SVM
+MAX_SAMPLE = 1_000  # of those, and of its taught questions, for its SVMs
 MAX_WORK = 100_000_000  # texts times SVMs: some ten minutes
 SVM_C = 1.5  # high enough that a single example can outweigh similar ones of other routes
 BLANK_WEIGHT = 100.0  # of the empty text, which teaches every SVM that no evidence means no
@@ -56,7 +56,10 @@ class Quotable(Protocol):
 
 
 class Documents(Protocol):
-    """A route's documents. `passages` is called only when there is something to fit."""
+    """A route's documents. `passages` is called only when there is something to fit.
+
+    They may also have `questions()`, which gives a `Sample` for each question that they answer.
+    """
 
     def fingerprint(self) -> str:
         """Changes whenever the passages do."""
@@ -88,6 +91,11 @@ class RouteTexts:
         about = [self.name, self.description, *_LIST_SEPARATOR.split(self.description)]
         useful = [t.strip() for t in about if not STOP_WORDS.issuperset(analyse(t).stems)]
         return [*(_tidy(useful) or [self.name]), *self.examples]
+
+    def questions(self) -> list[Sample]:
+        """The questions that a model wrote about the documents, in `shuffled` order."""
+        files = dict(getattr(self.documents, "questions", list)())
+        return [Sample(text[:MAX_SENTENCE], files[text]) for text in shuffled(files)]
 
     def sentences(self) -> list[Sample]:
         """The documents' headings and sentences, alternating, each in `shuffled` order."""
@@ -183,9 +191,10 @@ def fit(data: TrainingSet, progress: Callable[[int, int], None]) -> Model:
 def _tasks(data: TrainingSet) -> tuple[list[str], list[_Task]]:
     """Every text, and a task for each SVM. The last is that of the counter-examples."""
     sentences = [route.sentences() for route in data.routes]
+    questions = [route.questions() for route in data.routes]
     groups = [
-        [*route.texts, *(each.text for each in own[:MAX_SAMPLE])]
-        for route, own in zip(data.routes, sentences, strict=True)
+        [*route.texts, *(each.text for each in asked[:MAX_SAMPLE] + own[:MAX_SAMPLE])]
+        for route, asked, own in zip(data.routes, questions, sentences, strict=True)
     ]
     texts = [text for group in [*groups, data.counter_examples] for text in group]
     starts = [0, *accumulate(map(len, groups))]
@@ -194,18 +203,22 @@ def _tasks(data: TrainingSet) -> tuple[list[str], list[_Task]]:
     everyday = {n: _content_words(text) for n, text in enumerate(texts) if text in built_in}
 
     tasks = []
-    for route, own, start, end in zip(data.routes, sentences, starts, starts[1:], strict=False):
+    for route, asked, own, (start, end) in zip(
+        data.routes, questions, sentences, pairwise(starts), strict=True
+    ):
         others = {n: words for n, words in everyday.items() if not start <= n < end}
-        examples, all_own = range(start, start + len(route.texts)), range(start, end)
+        # Taught questions are examples too. Like `model_written`, they raise no threshold.
+        examples = range(start, start + len(route.texts) + len(asked[:MAX_SAMPLE]))
+        all_own, size = range(start, end), len(route.texts) - route.model_written
         if route.kind == "custom":
-            topic, on_topic = _fit_topic(route, [], others)
-            svm = Svm(route.name, route.kind, len(examples) - route.model_written, topic)
+            topic, on_topic = _fit_topic(route, asked, others)
+            svm = Svm(route.name, route.kind, size, topic)
             tasks.append(_Task(svm, examples, [*all_own, *on_topic]))
         else:
             tasks.append(_Task(Svm(route.name, route.kind, len(examples)), examples, all_own))
         if own:
-            topic, on_topic = _fit_topic(route, own, others)
-            svm = Svm(route.name, "documents", len(all_own) - route.model_written, topic)
+            topic, on_topic = _fit_topic(route, asked + own, others)
+            svm = Svm(route.name, "documents", size + len(own[:MAX_SAMPLE]), topic)
             tasks.append(_Task(svm, all_own, on_topic))
     return texts, [*tasks, _Task(None, range(starts[-1], len(texts)), ())]
 

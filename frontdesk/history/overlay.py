@@ -1,9 +1,11 @@
-"""`learned.yaml`: the user's own routes file of learned examples, and its earlier versions."""
+"""What `learn` and `teach` add to the routes, and its earlier versions for undoing them."""
 
+import re
+import shutil
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from common.config import load
 from common.errors import FrontdeskError
@@ -20,11 +22,20 @@ _HEADER = """\
 
 @dataclass(frozen=True)
 class Overlay:
+    """`path` is `learned.yaml`, a routes file. The folder `taught` stands beside it."""
+
     path: Path
+
+    def taught_file(self, name: str, source: Literal["description", "documents"]) -> Path:
+        safe = re.sub(r"[^\w-]", lambda found: f"%{ord(found[0]):x}", name.casefold())
+        return self.path.with_name("taught") / f"{safe}-{source}.yaml"
 
     @property
     def versions(self) -> Path:
-        """The folder of earlier texts, numbered in order. An empty one stands for no file."""
+        """The folder of earlier texts, numbered in order. An empty one stands for no file.
+
+        `learn` leaves a file there, and `teach` a folder with each file that it changed.
+        """
         return self.path.with_name(f"{self.path.stem}-versions")
 
     @property
@@ -43,26 +54,46 @@ class Overlay:
         if table.abstain:
             data["abstain"] = table.abstain
         text = yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=10**6)
-        write_text(self.versions / f"{self._latest() + 1}.yaml", self._text())
+        write_text(self.next_version().with_suffix(".yaml"), _text(self.path))
         write_text(self.path, _HEADER + text)
 
-    def undo(self) -> None:
-        if not (latest := self._latest()):
-            raise FrontdeskError("There is nothing to undo. 'frontdesk learn' has changed nothing.")
-        version = self.versions / f"{latest}.yaml"
-        write_text(self.undone, self._text())
-        if earlier := read_text(version):
-            write_text(self.path, earlier)
-        else:
-            self.path.unlink(missing_ok=True)
-        version.unlink()
+    def next_version(self) -> Path:
+        return self.versions / str(self._latest() + 1)
 
-    def _text(self) -> str:
-        return read_text(self.path) if self.path.exists() else ""
+    def keep(self, file: Path, version: Path) -> None:
+        """Save a taught file's text in a version, before its first change."""
+        if not (version / file.name).exists():
+            write_text(version / file.name, _text(file))
+
+    def undo(self) -> list[Path]:
+        """Take back the last `learn` or `teach`. Returns where the texts taken away now are."""
+        if not (latest := self._latest()):
+            raise FrontdeskError("There is nothing to undo. No 'learn' or 'teach' is left.")
+        if not (version := self.versions / str(latest)).is_dir():
+            return [_restore(self.path, version.with_suffix(".yaml"), self.undone)]
+        taught, undone = self.path.with_name("taught"), self.undone.with_suffix("")
+        files = sorted(version.glob("*.yaml"))
+        left = [_restore(taught / file.name, file, undone / file.name) for file in files]
+        shutil.rmtree(version)
+        return left
 
     def _latest(self) -> int:
-        names = (path.stem for path in self.versions.glob("*.yaml"))
+        names = (path.stem for path in self.versions.glob("*"))
         return max(map(int, filter(str.isdecimal, names)), default=0)
+
+
+def _restore(file: Path, version: Path, undone: Path) -> Path:
+    write_text(undone, _text(file))
+    if earlier := _text(version):
+        write_text(file, earlier)
+    else:
+        file.unlink(missing_ok=True)
+    version.unlink()
+    return undone
+
+
+def _text(file: Path) -> str:
+    return read_text(file) if file.exists() else ""
 
 
 def taught(overlay: RouteTable) -> dict[str, Correction]:

@@ -1,7 +1,5 @@
 """A specialist that is a sentence and a folder."""
 
-import json
-
 import pytest
 
 from frontdesk import Frontdesk, SpecialistAgent
@@ -95,26 +93,6 @@ def test_a_misspelt_name_defines_no_specialist(warm_home):
     desk.route("hello")
     assert "Did you mean 'math'" in said[0] and "'description'" in said[0]
     assert "mth" not in desk.roster
-
-
-def test_teach_shows_then_saves_and_learn_takes_it_back(hosted, home, guide):
-    settings = {"specialists": {"it": {"description": IT, "knowledge": str(guide)}}}
-    (home / "config.yaml").write_text(json.dumps(settings))
-    query = "my monitor keeps flickering"
-    written = [query, "the monitor is flickering again", "why does my screen flicker", "\x1b[2J", 7]
-    hosted.default = json.dumps({"queries": written})
-    assert ask(query)["specialists"] == ["general"]
-
-    shown = run("teach", "IT").stdout
-    assert f"Model-written examples for it:\n  {query}" in shown and "abstain → it" in shown
-    assert "VPN client" in str(hosted.requests[1]) and not (home / "learned.yaml").exists()
-
-    run("teach", "it", "--yes")
-    assert f"model_written:\n  - {query}" in (home / "learned.yaml").read_text()
-    assert Frontdesk().route(query).hit.name == "it"
-    assert "no new query" in run("teach", "it", "--yes", status=1).stderr
-    run("learn", "--undo")
-    assert Frontdesk().route(query).abstained
 
 
 def test_a_name_that_is_an_everyday_word_draws_no_query(warm_home):

@@ -6,8 +6,8 @@ import os
 import threading
 import time
 import zlib
-from collections.abc import Collection, Mapping
-from dataclasses import astuple, dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -16,15 +16,18 @@ import numpy as np
 from common.callbacks import Progress
 from common.database import Database
 from common.errors import FrontdeskError
+from common.files import stamp as stamp_of
 from common.lazy import lazy
 from tools.knowledge.folder import code_version, list_documents
-from tools.knowledge.lexical import POSTING, Postings, WordIndex, count_terms
+from tools.knowledge.lexical import POSTING, Postings, WordIndex, count_questions, count_terms
 from tools.knowledge.passages import Passage, passages
 from tools.knowledge.readers import read_blocks
+from tools.knowledge.taught import questions_in
 
 # Listing many files takes longer than searching them, so a run of searches shares one listing.
 MANY_FILES, LISTING_SECONDS = 200, 1.0
 SAVE_SECONDS = WAIT_SECONDS = 1.0
+_QUESTIONS = ""  # the name under which the taught questions' postings are cached
 
 _MIGRATIONS = [
     [],  # The first format had the three tables that the second drops.
@@ -67,11 +70,15 @@ class IndexedFile:
         return cls(stamp, problem, excerpts, np.frombuffer(postings, POSTING))
 
 
+_NOTHING = IndexedFile("", "", [], np.empty(0, POSTING))
+
+
 @dataclass(frozen=True, eq=False)
 class Contents:
     """The folder at one moment. It never changes, so threads search it without a lock."""
 
     documents: Mapping[str, IndexedFile]
+    questions: Postings
 
     @lazy
     def excerpts(self) -> list[Excerpt]:
@@ -80,20 +87,24 @@ class Contents:
     @lazy
     def words(self) -> WordIndex:
         parts = [(each.postings, len(each.excerpts)) for each in self.documents.values()]
-        return WordIndex(parts, [text for e in self.excerpts for text in (e.source, e.text)])
+        texts = [text for e in self.excerpts for text in (e.source, e.text)]
+        return WordIndex(parts, self.questions, texts)
 
 
 class Index:
     """A folder's passages. If the cache cannot be written, `saved` is false and memory is used."""
 
-    def __init__(self, folder: Path, cache: Path, progress: Progress) -> None:
-        self._folder = folder
+    def __init__(
+        self, folder: Path, cache: Path, progress: Progress, taught: Sequence[Path]
+    ) -> None:
+        self._folder, self._taught = folder, taught
         name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:16]
         self._cache = Database(cache / f"knowledge-{name}.sqlite", _MIGRATIONS)
         self._progress = progress
         self._lock = threading.Lock()
-        self._contents = Contents({})
-        self._stamps: dict[str, str] | None = None
+        self._contents = Contents({}, _NOTHING.postings)
+        self._questions = _NOTHING
+        self._stamps: tuple[dict[str, str], list[str]] | None = None
         self._skipped: list[str] = []
         self._next_listing = 0.0
         self.saved = True
@@ -107,9 +118,13 @@ class Index:
             if now or time.monotonic() >= self._next_listing:
                 listed, skipped = list_documents(self._folder)
                 stamps = {file: f"{code_version()} {stamp}" for file, stamp in listed.items()}
-                if stamps != self._stamps:
-                    self._contents, self._stamps = Contents(self._documents(stamps)), stamps
-                problems = [d.problem for d in self._contents.documents.values() if d.problem]
+                if (both := (stamps, list(map(stamp_of, self._taught)))) != self._stamps:
+                    documents = self._documents(stamps)
+                    self._questions = self._index_questions(documents, both[1])
+                    self._contents = Contents(documents, self._questions.postings)
+                    self._stamps = both
+                read = [*self._contents.documents.values(), self._questions]
+                problems = [each.problem for each in read if each.problem]
                 self._skipped = sorted([*skipped, *problems])
                 if len(stamps) > MANY_FILES:
                     self._next_listing = time.monotonic() + LISTING_SECONDS
@@ -119,13 +134,29 @@ class Index:
 
     def _documents(self, stamps: Mapping[str, str]) -> dict[str, IndexedFile]:
         """Each file from memory, or else from the cache, or else read anew."""
-        self._delete_all_but(stamps)
+        self._delete_all_but({*stamps, _QUESTIONS})
         found = {f: d for f, d in self._contents.documents.items() if d.stamp == stamps.get(f)}
         cached = self._load(stamps.keys() - found.keys())
         found |= {f: d for f, d in cached.items() if d.stamp == stamps[f]}
         if changed := {file: stamps[file] for file in sorted(stamps.keys() - found.keys())}:
             found |= self._read(changed)
         return dict(sorted(found.items()))
+
+    def _index_questions(self, files: Mapping[str, IndexedFile], taught: list[str]) -> IndexedFile:
+        """The postings of the taught questions, from the cache unless any file has changed."""
+        if not any(taught):
+            return _NOTHING
+        stamps = json.dumps([taught, {name: file.stamp for name, file in files.items()}])
+        stamp = hashlib.sha256(stamps.encode()).hexdigest()
+        found = self._load([_QUESTIONS]).get(_QUESTIONS, _NOTHING)
+        if found.stamp != stamp:
+            texts = [each.text for file in files.values() for each in file.excerpts]
+            try:
+                postings = count_questions(questions_in(self._taught, texts))
+            except FrontdeskError as error:
+                return replace(_NOTHING, problem=_printable(str(error)))
+            self._save({_QUESTIONS: (found := IndexedFile(stamp, "", [], postings))})
+        return found
 
     def _read(self, stamps: Mapping[str, str]) -> dict[str, IndexedFile]:
         """The files, read and saved as it goes, so that neither Ctrl-C nor a crash loses work."""

@@ -28,6 +28,7 @@ from router.normalize import Speller, vocabulary
 
 SATURATION, LENGTH_EFFECT = 1.5, 0.75  # BM25's k1 and b
 HEADING_MENTIONS = 8  # for a word that is a passage's whole heading; less in a longer one
+QUESTION_MENTIONS = 1.0  # for a word of a question that `teach` wrote about the passage
 # Smooths IDF: in a folder of a few passages, even a rare word is in a large share of them.
 _UNSEEN_PASSAGES = 10
 
@@ -81,11 +82,13 @@ class WordScores:
 class WordIndex:
     """All postings, sorted by term and then passage, so that a term's passages are one slice."""
 
-    def __init__(self, documents: Sequence[tuple[Postings, int]], texts: Sequence[str]) -> None:
+    def __init__(
+        self, documents: Sequence[tuple[Postings, int]], questions: Postings, texts: Sequence[str]
+    ) -> None:
         """Each document is its postings and its number of passages. `texts` is for spelling."""
         self._texts = texts
         self.size = sum(count for _, count in documents)
-        parts = [np.empty(0, POSTING), *(postings for postings, _ in documents)]
+        parts = [questions, *(postings for postings, _ in documents)]
         term, passage, body, title = (
             np.concatenate([each[name] for each in parts])
             for name in ("term", "passage", "body", "title")
@@ -99,9 +102,11 @@ class WordIndex:
         damping = (1 - LENGTH_EFFECT + LENGTH_EFFECT * lengths / usual).astype(np.float32)
         mentions = body / damping[passage] + title
 
-        order = np.argsort(term.astype(np.uint64) << 32 | passage)
-        self._terms, self._passages = term[order], passage[order]
-        self._impacts = (mentions / (mentions + SATURATION))[order]
+        # A term may be in a passage and in its questions too. Those mentions add up.
+        keys, places = np.unique(term.astype(np.uint64) << 32 | passage, return_inverse=True)
+        mentions = np.bincount(places, mentions).astype(np.float32)
+        self._terms, self._passages = (keys >> 32).astype(np.uint32), keys.astype(np.uint32)
+        self._impacts = mentions / (mentions + SATURATION)
 
     def respell(self, text: str) -> str:
         """The text with each typo put as the documents spell it. A real word is left alone."""
@@ -150,6 +155,13 @@ def count_terms(passages: Iterable[tuple[Sequence[str], str]]) -> Postings:
         rows = [(_key(term), number, body[term], title[term]) for term in {**body, **title}]
         found.append(np.array(rows, POSTING))
     return np.concatenate(found)
+
+
+def count_questions(questions: Iterable[tuple[int, str]]) -> Postings:
+    """The postings of questions, each given after the number of its passage in the folder."""
+    counts = Counter((_key(term), number) for number, text in questions for term in terms(text))
+    rows = ((*key, 0, QUESTION_MENTIONS * count) for key, count in counts.items())
+    return np.fromiter(rows, POSTING)
 
 
 def _equal_range(ordered: NDArray[np.uint32], value: int) -> slice:

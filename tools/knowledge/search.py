@@ -72,7 +72,8 @@ class Found:
 class Knowledge:
     """The documents in `folder`, indexed in `cache`. Threads and processes may share both.
 
-    With an `encoder`, passages are found by their meaning as well as their words.
+    With an `encoder`, passages are found by their meaning as well as their words. They are also
+    found by the words of their questions in `taught`, which names files that `teach` wrote.
     """
 
     def __init__(
@@ -82,6 +83,7 @@ class Knowledge:
         progress: Progress | None = None,
         *,
         encoder: Encoder | None = None,
+        taught: Sequence[Path] = (),
     ) -> None:
         # Every turn imports this module for its dataclasses, and most search nothing.
         from tools.knowledge.index import Index
@@ -90,7 +92,7 @@ class Knowledge:
         self.folder = folder
         self._cache = cache
         progress = progress or (lambda label, done, total: None)
-        self._index = Index(folder.absolute(), cache, progress)
+        self._index = Index(folder.absolute(), cache, progress, taught)
         self._vectors = VectorIndex(encoder, progress) if encoder else None
 
     def fingerprint(self) -> str:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import click
 
+from agents.models.base import is_embedded
 from common.config import set_values
 from common.errors import InputError
 from common.files import write_text
 from frontdesk.cli import reporting, terminal
 from frontdesk.cli.app import App, as_text, path_option
+from frontdesk.cli.commands.teach import estimate, lessons_for, run_lessons
 from frontdesk.desk import Frontdesk
 from frontdesk.history.near_misses import sends
 from router.routes import split_list
@@ -97,6 +99,7 @@ def new(app: App, name: str, about: str | None, knowledge: Path | None) -> None:
         terminal.result(str(file))
         with app.new_desk(app.config, app.model) as changed:
             _show_what_reaches(changed, name)
+            _offer_to_teach(changed, name)
 
 
 def _write_files(desk: Frontdesk, name: str) -> None:
@@ -118,7 +121,8 @@ def _show_what_reaches(desk: Frontdesk, name: str) -> None:
     headings = dict.fromkeys(passage.headings[-1] for passage in passages if passage.headings)
     logged = (entry.query for entry in islice(desk.history.entries(), TRIED))
     tried = dict.fromkeys(chain(logged, islice(headings, TRIED), split_list(own.description)))
-    reaching = list(islice((query for query in tried if sends(desk.router, query, name)), SHOWN))
+    router = desk.routing.router
+    reaching = list(islice((query for query in tried if sends(router, query, name)), SHOWN))
     if reaching:
         terminal.result(f"Queries like these now reach {name}:")
         terminal.result("\n".join(f"  {reporting.fit(query, 76)}" for query in reaching))
@@ -126,9 +130,20 @@ def _show_what_reaches(desk: Frontdesk, name: str) -> None:
         terminal.warn(f"So far only '@{name} …' reaches it. Name its subjects in the description.")
     if own.knowledge and not passages:
         terminal.warn(f"Nothing could be read in {own.knowledge}. 'frontdesk doctor' says why.")
-    terminal.note(f"'frontdesk teach {name}' has the model write more examples for it.")
     if tip := desk.routing.meaning_tip(desk.settings_file):
         terminal.note(tip)
+
+
+def _offer_to_teach(desk: Frontdesk, name: str) -> None:
+    """An embedded model would take long, so for that the command is only named."""
+    route = desk.catalog.routes.get(name.casefold())
+    lessons = list(lessons_for(desk, route, named=False)) if route else []
+    if any(lesson.jobs for lesson in lessons):
+        terminal.note(f"'frontdesk teach {name}' has the model write queries, so more reach it.")
+        if terminal.is_interactive() and not is_embedded(lessons[0].model):
+            run_lessons(desk, lessons, yes=False)
+        else:
+            terminal.note("\n".join(estimate(desk, lessons)))
 
 
 def _check_name(name: str) -> None:
