@@ -22,7 +22,7 @@ from router import Router
 from router.routes import GENERAL, Route, RouteTable, read_table
 from router.training import Documents, Quotable, Sample
 from tools.knowledge import Knowledge
-from tools.knowledge.taught import questions_in, read_taught
+from tools.knowledge.taught import questions_in, read_taught, untaught
 
 if TYPE_CHECKING:
     from frontdesk.workflows import Workflows
@@ -117,6 +117,17 @@ class Routing:
             f"Only the words that you gave lead to {', '.join(map(repr, sparse[:5]))}. To match "
             f"other wordings too, add 'meaning: embedded' to {settings_file}."
         )
+
+    def teaching_tip(self) -> str:
+        """A suggestion to run `teach`, if any documents have passages that it has not seen."""
+        found = []
+        for name, documents in self._documents.items():
+            with suppress(InputError):  # a faulty folder or file is reported where it is used
+                texts = [passage.text for passage in documents.passages()]
+                if new := untaught(read_taught(self.overlay.taught_file(name, "documents")), texts):
+                    found.append(f"{name} ({len(new):,} of {len(texts):,})")
+        advice = "After 'frontdesk teach --all', questions in other words find them too."
+        return f"Passages not taught yet: {', '.join(found)}. {advice}" if found else ""
 
     def _skip(self, problem: str) -> None:
         self.problems.append(problem)

@@ -17,7 +17,7 @@ from common.callbacks import Progress
 from common.errors import FrontdeskError
 from frontdesk.history.overlay import Overlay
 from router.routes import Route
-from tools.knowledge.taught import Fact, Taught, digest, locate, read_taught, write_taught
+from tools.knowledge.taught import Fact, Taught, digest, locate, read_taught, untaught, write_taught
 
 if TYPE_CHECKING:
     from tools.knowledge.index import Excerpt
@@ -119,17 +119,13 @@ def documents_lesson(
 ) -> Lesson:
     """A job for each batch of the passages that the model has not seen."""
     taught, jobs = read_taught(file), []
+    texts = [each.text for each in passages]
+    new = [passages[number] for number in untaught(taught, texts)]
     most = EMBEDDED_BATCH_TOKENS if is_embedded(model) else BATCH_TOKENS
-    for batch in _batches(untaught(taught, passages), min(most, model.context_tokens // 2)):
+    for batch in _batches(new, min(most, model.context_tokens // 2)):
         tokens = sum(tokens_in(each.source + each.text) for each in batch)
         jobs.append(Job(partial(_write_facts, model, route, batch), 1, tokens + 350, tokens // 2))
-    return Lesson(route.name, model, file, taught, jobs, [each.text for each in passages])
-
-
-def untaught(taught: Taught, passages: "Sequence[Excerpt]") -> "list[Excerpt]":
-    """The passages that no model has been asked about, less any copies."""
-    asked, by_digest = set(taught.asked), {digest(each.text): each for each in passages}
-    return [passage for key, passage in by_digest.items() if key not in asked]
+    return Lesson(route.name, model, file, taught, jobs, texts)
 
 
 def teach(lessons: Sequence[Lesson], overlay: Overlay, progress: Progress) -> list[str]:

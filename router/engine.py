@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from common.callbacks import Encoder, Progress
 from common.config import Document
-from common.text import Analysis, analyse, content_words
+from common.text import Analysis, analyse, content_words, phrase
 from router.classifier import Classifier, Margins
 from router.corrections import Correction, Corrections, shared_words
 from router.decision import Candidate, Decision, Tier
@@ -31,7 +31,7 @@ RIVAL = 10.0  # …unless a built-in route leads, and a custom one has this scor
 MAX_RIVALS = 7  # by meaning; a hundred faint ones would add up and lower the leader's confidence
 FITS = 22.0  # the learned score from which a custom route beats a built-in one
 FITS_IF_NAMED = 15.0  # the same, if its name or a word of its description occurs
-FITS_IF_TAUGHT = 27.0  # against a trigger, if a model wrote its examples: they stray next door
+FITS_IF_TAUGHT = 27.0  # against a trigger that it does not name, if a model wrote its examples
 BEHIND = 5.0  # how far the built-in route is then put behind
 MAX_RANKED = 3
 MAX_EVIDENCE = 5
@@ -232,12 +232,8 @@ def _needed(matches: Sequence[Match], rival: Match | None, by_meaning: bool, tau
         return 0
     if rival and rival.tier == "pattern":
         return math.inf  # a pattern finds the query's form, such as a sum, whatever the topic
-    if (
-        taught
-        and rival
-        and rival.tier == "trigger"
-        and not any(m.text in rival.text for m in matches)
-    ):
+    trigger = set(phrase(rival.text)) if taught and rival and rival.tier == "trigger" else None
+    if trigger and not any(trigger.issuperset(phrase(match.text)) for match in matches):
         return FITS_IF_TAUGHT
     return FITS_IF_NAMED if matches and not by_meaning else FITS
 

@@ -103,6 +103,8 @@ def show_report(desk: Frontdesk, report: Report) -> None:
     _show_near_misses(desk, report.groups)
     if totals.fallback_rate and (tip := desk.routing.meaning_tip(desk.settings_file)):
         terminal.note(f"\n{tip}")
+    if tip := desk.routing.teaching_tip():
+        terminal.note(f"\n{tip}")
 
 
 def _headline(totals: Totals) -> str:

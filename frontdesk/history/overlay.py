@@ -65,31 +65,31 @@ class Overlay:
         if not (version / file.name).exists():
             write_text(version / file.name, _text(file))
 
-    def undo(self) -> list[Path]:
+    def undo(self) -> Path:
         """Take back the last `learn` or `teach`. Returns where the texts taken away now are."""
         if not (latest := self._latest()):
             raise FrontdeskError("There is nothing to undo. No 'learn' or 'teach' is left.")
         if not (version := self.versions / str(latest)).is_dir():
-            return [_restore(self.path, version.with_suffix(".yaml"), self.undone)]
+            _restore(self.path, version.with_suffix(".yaml"), self.undone)
+            return self.undone
         taught, undone = self.path.with_name("taught"), self.undone.with_suffix("")
-        files = sorted(version.glob("*.yaml"))
-        left = [_restore(taught / file.name, file, undone / file.name) for file in files]
+        for file in sorted(version.glob("*.yaml")):
+            _restore(taught / file.name, file, undone / file.name)
         shutil.rmtree(version)
-        return left
+        return undone
 
     def _latest(self) -> int:
         names = (path.stem for path in self.versions.glob("*"))
         return max(map(int, filter(str.isdecimal, names)), default=0)
 
 
-def _restore(file: Path, version: Path, undone: Path) -> Path:
+def _restore(file: Path, version: Path, undone: Path) -> None:
     write_text(undone, _text(file))
     if earlier := _text(version):
         write_text(file, earlier)
     else:
         file.unlink(missing_ok=True)
     version.unlink()
-    return undone
 
 
 def _text(file: Path) -> str:

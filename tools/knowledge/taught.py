@@ -66,6 +66,12 @@ def digest(text: str) -> str:
     return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]
 
 
+def untaught(taught: Taught, texts: Sequence[str]) -> list[int]:
+    """The numbers of the texts that no model has been asked about, less any copies."""
+    asked, numbers = set(taught.asked), {digest(text): n for n, text in enumerate(texts)}
+    return [number for key, number in numbers.items() if key not in asked]
+
+
 def locate(facts: Iterable[Fact], texts: Sequence[str]) -> Iterator[tuple[int, Fact]]:
     """Each fact whose quote stands in the texts, after the number of the text that has it."""
     parts = list(map(_letters, texts))

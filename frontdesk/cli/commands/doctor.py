@@ -42,6 +42,8 @@ def doctor(ctx: click.Context) -> None:
         with suppress(FrontdeskError):  # it has been reported above
             if advice := app.desk.routing.meaning_tip(app.desk.settings_file):
                 terminal.result(f"tip   meaning: {advice}")
+            if advice := app.desk.routing.teaching_tip():
+                terminal.result(f"tip   teach: {advice}")
     ctx.exit(0 if healthy else 1)
 
 

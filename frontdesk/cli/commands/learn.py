@@ -48,7 +48,7 @@ class Preview:
     "--eval", "frozen", help="Cases that must not break, beside 'history: frozen' in the settings."
 )
 @click.option("--yes", "-y", is_flag=True, help="Learn without asking.")
-@click.option("--undo", is_flag=True, help="Take back the last learning.")
+@click.option("--undo", is_flag=True, help="Take back the last learn or teach.")
 @click.option("--no-referrals", is_flag=True, help="Learn only what people corrected.")
 @json_option
 @pass_desk
@@ -179,9 +179,11 @@ def _agrees(as_json: bool) -> bool:
 
 
 def _undo(desk: Frontdesk, as_json: bool) -> None:
-    desk.routing.overlay.undo()
+    left = desk.routing.overlay.undo()
     if as_json:
         terminal.result_json({"undone": True})
-    else:
+    elif left == desk.routing.overlay.undone:
         terminal.result("Undone. The corrections are kept, so 'learn' will offer them again.")
-    terminal.note(f"What was taken away is in {desk.routing.overlay.undone}.")
+    else:
+        terminal.result("Undone. What the last 'teach' wrote is taken back.")
+    terminal.note(f"What was taken away is in {left}.")

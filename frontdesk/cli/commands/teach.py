@@ -1,7 +1,6 @@
 """`teach`: have a chat model write the queries that specialists will get."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import click
@@ -19,7 +18,7 @@ from frontdesk.history.store import EVERYTHING
 from frontdesk.routing import ENOUGH_EXAMPLES
 from frontdesk.teaching import Lesson
 from router.routes import Route
-from tools.knowledge.taught import Taught, read_taught
+from tools.knowledge.taught import Taught
 
 READ_RATE, WRITE_RATE = 20, 8  # an embedded model's tokens a second, roughly, on two cores
 SHOWN = 5
@@ -126,16 +125,3 @@ def _show(lesson: Lesson, old: Taught) -> bool:
     elif lesson.jobs:
         terminal.warn(f"{lesson.name}: no new query for {lesson.file.name}.")
     return lesson.taught != old
-
-
-def untaught_tip(desk: Frontdesk) -> str:
-    """A line that names the specialists whose documents have passages that were never taught."""
-    found = []
-    for route in () if desk.routes_file else desk.catalog.routes.values():
-        with suppress(FrontdeskError):  # a faulty folder or file is reported where it is used
-            if folder := desk.settings.of(route.name).knowledge:
-                taught = read_taught(desk.routing.overlay.taught_file(route.name, "documents"))
-                if new := teaching.untaught(taught, desk.knowledge(folder).passages()):
-                    found.append(f"{count(len(new), 'passage')} of {route.name}")
-    advice = "'frontdesk teach --all' helps questions in other words to find them."
-    return f"Not taught yet: {', '.join(found)}. {advice}" if found else ""
