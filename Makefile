@@ -7,7 +7,7 @@ UV_INSTALL := $(LOWEST)/uv pip install --quiet --compile-bytecode --python $(LOW
 # As pip does for an installed copy. Where Python may not write bytecode, every start would compile.
 COMPILE := $(BIN)/python -m compileall -q agents common frontdesk router specialists tools workflows
 
-.PHONY: run test lint pytest test-live test-installs test-lowest docs constraints
+.PHONY: run test lint pytest test-postgres test-live test-installs test-lowest docs constraints
 
 run: .venv/has-local
 	@$(BIN)/frontdesk
@@ -26,6 +26,10 @@ pytest: .venv/has-everything
 	@$(COMPILE)
 	$(BIN)/pytest -q -n 4 --dist worksteal
 
+# The stores' tests again, on a throwaway cluster. It needs Debian's postgresql, or initdb on PATH.
+test-postgres: .venv/has-everything
+	$(BIN)/pytest -q --postgres tests/history
+
 # Downloads the embedded model, and talks to it.
 test-live: .venv/has-everything
 	$(BIN)/pytest -q -m live
@@ -38,7 +42,7 @@ test-installs: .venv/has-everything
 test-lowest:
 	$(PYTHON) -m venv --clear .venv-lowest
 	$(LOWEST)/python -m pip install --quiet uv
-	$(UV_INSTALL) --resolution lowest-direct --editable '.[local,documents,serve,mcp]'
+	$(UV_INSTALL) --resolution lowest-direct --editable '.[local,documents,serve,mcp,postgres]'
 	$(LOWEST)/uv pip freeze --python $(LOWEST)/python --exclude-editable > .venv-lowest/lowest.txt
 	$(UV_INSTALL) --constraint .venv-lowest/lowest.txt --editable '.[dev]'
 	$(LOWEST)/pytest -q -n 4 --dist worksteal
@@ -60,6 +64,6 @@ $(BIN)/python:
 	@touch $@
 
 .venv/has-everything: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable '.[local,documents,serve,mcp,dev]'
+	$(INSTALL) --editable '.[local,documents,serve,mcp,postgres,dev]'
 	@$(COMPILE)
 	@touch $@ .venv/has-local

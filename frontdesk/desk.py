@@ -4,7 +4,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -14,6 +14,7 @@ from agents import SpecialistAgent
 from agents.models.base import Model
 from agents.models.registry import Models
 from common.callbacks import Progress, Vectors
+from common.database import Backend, Database, UnreachableError
 from common.errors import InputError
 from common.lazy import lazy
 from common.names import find_name
@@ -72,7 +73,6 @@ class Frontdesk:
         self.warn = warn or _log
         self.progress = in_foreground(progress)
         self._use_notes = memory  # off on a server, whose users do not own the notes
-        self.history = History(self.home / "history.db", keep_days=self.settings.history.keep_days)
         self._overlay = Overlay(self.home / "learned.yaml")
         self._given = dict(specialists or {})
         self._approve = approve
@@ -103,7 +103,8 @@ class Frontdesk:
             chat = self._open_chats.get((user, name))
         if chat is None:
             transcript = Transcript(self.chats.of(user or ""), name)
-            transcript.refresh()
+            with suppress(UnreachableError):  # each turn tries again, and warns
+                transcript.refresh()
             opened = self.chat_on(transcript, user)
             with self._lock:
                 chat = self._open_chats.setdefault((user, name), opened)
@@ -194,16 +195,30 @@ class Frontdesk:
         return factory
 
     @lazy
+    def _backend(self) -> Backend:
+        if not (url := self.settings.database_url):
+            return Database
+        from common.postgres import Postgres
+
+        server = Postgres(url)
+        self._started.callback(server.close)
+        return server.store
+
+    @lazy
+    def history(self) -> History:
+        return History(self.home / "history.db", self._backend, self.settings.history.keep_days)
+
+    @lazy
     def chats(self) -> "ChatStore":
         from agents.chats import ChatStore
 
-        return ChatStore(self.home / "chats.db")
+        return ChatStore(self.home / "chats.db", self._backend)
 
     @lazy
     def tokens(self) -> "Tokens":
         from frontdesk.tokens import Tokens
 
-        return Tokens(self.home / "tokens.db")
+        return Tokens(self.home / "tokens.db", self._backend)
 
     @lazy
     def memory(self) -> "Memory":

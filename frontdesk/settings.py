@@ -20,6 +20,7 @@ from tools.mcp_client import McpServer
 
 MAX_SETTINGS_BYTES = 1_000_000
 MEANING_VARIABLE = "FRONTDESK_MEANING"
+DATABASE_VARIABLE = "FRONTDESK_DATABASE"
 _OFF = ("off", "false", "no", "none", "0", "")
 
 
@@ -101,12 +102,18 @@ class Settings:
     understanding: UnderstandingSettings | None = None
     history: HistorySettings = HistorySettings()
     users: UserSettings = UserSettings()
+    database: str = field(default="", repr=False)  # it may hold a password
 
     @property
     def encoder(self) -> str | None:
         """The name of the encoder in force, or None if `meaning` is off."""
         name = variable(MEANING_VARIABLE) or self.meaning
         return None if name.casefold() in _OFF else name
+
+    @property
+    def database_url(self) -> str:
+        """The PostgreSQL database in force. Empty for SQLite in the home folder."""
+        return variable(DATABASE_VARIABLE) or self.database.strip()
 
     @property
     def private(self) -> list[str]:

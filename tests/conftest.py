@@ -13,6 +13,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Run tests/history on PostgreSQL.")
+
+
 def pytest_configure(config):
     """One fork server for the whole run. The workers of xdist inherit the variable."""
     if "FORKSERVER_FOLDER" not in os.environ:
@@ -30,6 +34,7 @@ def home(tmp_path, monkeypatch):
         "OPENAI_BASE_URL",
         "FRONTDESK_MODEL",
         "FRONTDESK_MEANING",
+        "FRONTDESK_DATABASE",
         "NO_COLOR",
         "FORCE_COLOR",
     ):

@@ -26,6 +26,7 @@ WITHHELD = "(private)"  # what a report has in place of a private query
 _PAGE = 200  # rows to a transaction, so that a slow reader never holds up a turn being logged
 _EXPIRY_INTERVAL = 3_600  # seconds between looks for rows that are past `keep_days`
 
+TABLES = ("decisions", "corrections", "replies")
 _MIGRATIONS = (
     (
         """CREATE TABLE decisions (
@@ -208,6 +209,7 @@ class History:
         Each transaction waits for the disk, so threads that log at once share one. Whoever gets
         the lock writes all waiting rows, and passes a failure on to the owner of each.
         """
+        self._expire()
         row = encode(entry)
         own_errors: list[Exception] = []
         self._waiting.append((row, own_errors))
@@ -222,7 +224,6 @@ class History:
                         errors.append(error)
         if own_errors:
             raise own_errors[0]
-        self._expire()
 
     def correct(self, query: str, route: str, source: str, user: str = "") -> int:
         """Record where a person says a query belongs, and return the correction's id.
@@ -350,10 +351,14 @@ class History:
     def _expire(self) -> None:
         if self._keep_days and (now := time.time()) >= self._next_expiry:
             self._next_expiry = now + _EXPIRY_INTERVAL
-            with self.database.write() as connection:
-                for table in "decisions", "corrections", "replies":
-                    oldest = now - self._keep_days * 86_400
-                    connection.execute(f"DELETE FROM {table} WHERE time < ?", [oldest])
+            oldest = now - self._keep_days * 86_400
+            for table in TABLES:
+                old = f"SELECT id FROM {table} WHERE time < ? LIMIT 10000"  # no long lock
+                deleted = 1
+                while deleted:
+                    with self.database.write() as connection:
+                        sql = f"DELETE FROM {table} WHERE id IN ({old})"
+                        deleted = connection.execute(sql, [oldest]).rowcount
 
     def _decode(self, row: dict[str, Any]) -> Entry:
         try:

@@ -5,7 +5,8 @@ from click.testing import CliRunner
 
 from frontdesk import Frontdesk
 from frontdesk.cli.main import frontdesk
-from frontdesk.history.store import Entry, History
+from frontdesk.history.store import Entry
+from tests.cluster import Cluster
 
 ROUTES = {
     "math": "triggers: [equation]\nexamples: [what is the area of a circle]",
@@ -15,9 +16,33 @@ ROUTES = {
 }
 
 
+@pytest.fixture(scope="session")
+def cluster(request):
+    if not request.config.getoption("--postgres"):
+        pytest.skip("'make test-postgres' runs it")
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(autouse=True)
+def database(request, home, monkeypatch):
+    """Under --postgres, the URL of a new database, which the environment points Frontdesk at."""
+    if not request.config.getoption("--postgres") or "sqlite_only" in request.keywords:
+        return None
+    url = request.getfixturevalue("cluster").new_database()
+    monkeypatch.setenv("FRONTDESK_DATABASE", url)
+    return url
+
+
 @pytest.fixture
-def history(home):
-    return History(home / "history.db")
+def desk(database):
+    with Frontdesk() as desk:
+        yield desk
+
+
+@pytest.fixture
+def history(desk):
+    return desk.history
 
 
 @pytest.fixture

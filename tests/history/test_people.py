@@ -3,23 +3,14 @@
 import json
 import time
 
-import pytest
-
 from agents.assistant import Outcome
 from agents.models.base import Usage
 from agents.turns import Answer, Part, Query, Step, Turn
-from frontdesk import Frontdesk
 from frontdesk.history.store import Authorship, Correction, Entry, Selection
 from router.decision import Decision
 from tools.knowledge import Citation
 
 BY_HR = Authorship((("hr", "forced"), ("code", "split")), "t1")
-
-
-@pytest.fixture
-def desk(history):
-    with Frontdesk() as desk:
-        yield desk
 
 
 def entry(query, user, **fields):

@@ -1,8 +1,6 @@
-import sqlite3
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import datetime
 
 import pytest
@@ -35,6 +33,7 @@ def test_threads_that_log_at_once_lose_and_repeat_nothing(history):
         assert list(pool.map(log_and_find, queries)) == [[query] for query in queries]
 
 
+@pytest.mark.sqlite_only
 def test_every_thread_is_told_that_the_history_cannot_be_written(history, home):
     home.mkdir()
     (home / "history.db").write_text("not a database" * 100)
@@ -74,7 +73,7 @@ def test_the_latest_correction_wins(history):
     assert list(history.corrections().values()) == [Correction("any  leave left", "hr")]
 
 
-def test_deleting_takes_the_corrections_and_leaves_no_trace(history, home):
+def test_deleting_takes_the_corrections_and_leaves_no_trace(history, home, database):
     history.log(entry("my secret"))
     history.log(entry("other"))
     for query in "My secret?", "a secret never logged", "other":
@@ -82,12 +81,12 @@ def test_deleting_takes_the_corrections_and_leaves_no_trace(history, home):
     assert history.delete(Selection(id=1)) == (1, 1)
     assert history.delete(Selection(text="secret")) == (0, 1)
     assert list(history.corrections()) == ["other"]
-    assert b"secret" not in (home / "history.db").read_bytes()
+    assert database or b"secret" not in (home / "history.db").read_bytes()
 
 
-def test_a_damaged_entry_is_named_and_can_be_deleted(history, home):
+def test_a_damaged_entry_is_named_and_can_be_deleted(history):
     history.log(entry())
-    with closing(sqlite3.connect(home / "history.db")) as connection, connection:
+    with history.database.write() as connection:
         connection.execute("UPDATE decisions SET candidates = '[{'")
     with pytest.raises(StoreError, match="--delete --id 1"):
         list(history.entries())

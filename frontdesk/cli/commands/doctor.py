@@ -62,6 +62,8 @@ def _checks(desk: Frontdesk) -> Iterator[tuple[str, Callable[[], str]]]:
     yield "home folder", partial(_writable, desk.home)
     yield "specialists", partial(_specialists, desk)
     yield "routes", partial(_routes, desk)
+    if desk.settings.database_url:
+        yield "database", partial(_database, desk)
     yield "chats", lambda: f"{len(desk.chats.summaries())} saved"
     yield "history", lambda: f"{desk.history.count()} decisions"
     yield "default model", lambda: _test_model(desk.models.get())
@@ -93,6 +95,12 @@ def _writable(home: Path) -> str:
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise InputError(f"Nothing can be saved in {home}. Allow it, or set FRONTDESK_HOME.")
     return str(home)
+
+
+def _database(desk: Frontdesk) -> str:
+    with desk.history.database.write() as connection:
+        connection.execute("DELETE FROM decisions WHERE FALSE")  # a read-only server refuses it
+    return str(desk.history.database)
 
 
 def _specialists(desk: Frontdesk) -> str:

@@ -3,16 +3,19 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import asdict
 from datetime import datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import click
 
+from agents.chats import ChatStore
 from agents.turns import Rule
+from common.database import Database
 from common.errors import InputError
 from common.names import unknown
 from common.text import valid_unicode
@@ -22,7 +25,16 @@ from frontdesk.desk import Frontdesk
 from frontdesk.history.learning import replay as replay_entries
 from frontdesk.history.page import confusion, gather, render
 from frontdesk.history.report import as_cases, csv_lines
-from frontdesk.history.store import EVERYTHING, Entry, Selection, local_time, parse_moment
+from frontdesk.history.store import (
+    EVERYTHING,
+    TABLES,
+    Entry,
+    History,
+    Selection,
+    local_time,
+    parse_moment,
+)
+from frontdesk.tokens import Tokens
 from router.corrections import query_key
 
 LISTED = 20
@@ -131,6 +143,7 @@ def _text(typed: str) -> str:
 @json_option
 @export_option("--export", "cases_file", "Export them as cases for 'holdout --eval'")
 @click.option("--delete", is_flag=True, help="Delete them, and their corrections.")
+@click.option("--copy-to", metavar="URL", help="Copy the history, chats and tokens to PostgreSQL.")
 @click.option("--yes", "-y", is_flag=True, help="Delete without asking.")
 @pass_desk
 def history(
@@ -140,6 +153,7 @@ def history(
     as_json: bool,
     cases_file: str | None,
     delete: bool,
+    copy_to: str | None,
     yes: bool,
     **filters: Any,
 ) -> None:
@@ -147,7 +161,11 @@ def history(
     selection = Selection(**filters)
     if delete and (limit or cases_file is not None):
         raise click.UsageError("--delete does not go with --limit or --export.")
-    if delete:
+    if copy_to is not None:
+        if delete or limit or cases_file is not None or selection != EVERYTHING:
+            raise click.UsageError("--copy-to copies everything, so it takes no filter or action.")
+        _copy(desk.home, copy_to, as_json)
+    elif delete:
         _delete(desk, selection, yes, as_json)
     elif cases_file is not None:
         cases = as_cases(islice(desk.history.entries(selection), limit), desk.history.corrections())
@@ -156,6 +174,28 @@ def history(
         _list(desk, islice(desk.history.entries(selection), limit or LISTED), as_json)
         if (total := desk.history.count(selection)) > (limit or LISTED):
             terminal.note(f"The latest {limit or LISTED} of {total:,}. For more, use --limit.")
+
+
+def _copy(home: Path, url: str, as_json: bool) -> None:
+    """Always from the home folder's files, even if the settings already name the server."""
+    from common.postgres import Postgres, copy_rows
+
+    sources = {
+        **dict.fromkeys(TABLES, History(home / "history.db").database),
+        "turns": ChatStore(home / "chats.db").database,
+        "tokens": Tokens(home / "tokens.db").database,
+    }
+    copied = {}
+    with closing(Postgres(url.strip())) as server:
+        for table, source in sources.items():
+            terminal.spinner(f"Copying {table}")
+            copied[table] = copy_rows(cast(Database, source), server, table)
+    if as_json:
+        terminal.result_json(copied)
+    else:
+        counts = ", ".join(f"{table}: {count:,}" for table, count in copied.items())
+        terminal.result(f"Copied the new rows to {server.name} ({counts}).")
+    terminal.note("To use it, set 'database' in the settings, or FRONTDESK_DATABASE.")
 
 
 def _json_line(case: dict[str, str | None]) -> str:
