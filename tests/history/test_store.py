@@ -5,10 +5,18 @@ from datetime import datetime
 
 import pytest
 
-from common.database import StoreError
+from common.database import Database, StoreError, insert_sql
 from common.errors import InputError
 from frontdesk.history.report import add_up, find_alerts
-from frontdesk.history.store import Correction, Entry, Selection, parse_moment
+from frontdesk.history.store import (
+    _MIGRATIONS,
+    Correction,
+    Entry,
+    History,
+    Selection,
+    encode,
+    parse_moment,
+)
 from router.decision import Candidate
 
 
@@ -165,3 +173,11 @@ def test_alerts_need_enough_recent_evidence():
     assert not find_alerts([hit] * 50 + [refused] * 500, 0.5, 3)
     assert list(find_alerts([entry()] * 10, 0.5, 3)) == ["fallback"]
     assert list(find_alerts([refused] * 4, 0.5, 3)) == ["whitelist"]
+
+
+def test_a_hand_back_in_the_first_format_gains_its_source(home):
+    row = {**encode(entry(rule="handed_back")), "reason": "hr says this is outside its field"}
+    with Database(home / "history.db", _MIGRATIONS[:1]).write() as connection:
+        old = [column["name"] for column in connection.execute("PRAGMA table_info(decisions)")]
+        connection.execute(insert_sql("decisions", old[1:]), row)
+    assert [each.referred_by for each in History(home / "history.db").entries()] == ["hr"]

@@ -94,6 +94,8 @@ def _teachable(desk: Frontdesk, corrections: list[Correction]) -> list[Correctio
 
 def _labels(desk: Frontdesk, learned: RouteTable, none: bool) -> tuple[list[Label], list[Label]]:
     """The referrals to add to the learned examples, and those to take out."""
+    if not desk.history.count():  # which spares a new home folder the fit
+        return [], []
     entries = (e for rule in REFERRALS for e in desk.history.entries(Selection(rule=rule)))
     table = desk.routing.table_with(learned)
     labels, doubted = learning.find_labels(entries, table, desk.router, desk.settings.private)
