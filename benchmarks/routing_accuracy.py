@@ -14,17 +14,19 @@ from frontdesk import Frontdesk
 from router import Router
 
 
-def desks(folder, home, meaning):
+def desks(folder, home, meaning, written=None):
     """The specialists of desks.json beside the built-in ones, as a user's settings give them."""
     own = {each.pop("name"): each for each in json.loads((folder / "desks.json").read_bytes())}
-    for each in own.values():
+    for name, each in own.items():
+        each["model_written"] = written[name] if written else []
         if "knowledge" in each:
             each["knowledge"] = str(folder / each["knowledge"])
     with Frontdesk(home, {"meaning": meaning, "specialists": own}) as desk:
         hits = [(row["route"], desk.route(row["query"]).hit) for row in rows(folder / "test.jsonl")]
     pairs = [(want, hit and hit.name) for want, hit in hits]
     print(
-        f"{folder.name}: own {mean(got == want for want, got in pairs if want in own):.1%}, "
+        f"{folder.name}{', taught' if written else ''}: "
+        f"own {mean(got == want for want, got in pairs if want in own):.1%}, "
         f"kept {mean(got == want for want, got in pairs if want not in own):.1%}, "
         f"wrong {mean(got not in (want, None) for want, got in pairs):.1%}"
     )
@@ -73,6 +75,8 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         for folder in sorted(args.data.glob("desks/*")):
             desks(folder, home, args.meaning)
+            if (written := folder / "written.json").exists():
+                desks(folder, home, args.meaning, json.loads(written.read_bytes()))
         with Frontdesk(home, {"meaning": args.meaning}) as desk:
             build = partial(Router, cache=desk.cache, encoder=desk.encoder)
             specialists(args.data / "queries", build)

@@ -197,6 +197,15 @@ def test_a_reply_that_is_cut_is_asked_for_in_halves(hosted, docs, file):
     assert len(read_taught(file).asked) == 3 and len(read_taught(file).facts) == 2
 
 
+@pytest.mark.parametrize(
+    ("note", "chinese"), [("Ask 王 for it.", False), ("墨盒在蓝色柜子里。" * 9, True)]
+)
+def test_the_request_is_in_the_language_of_most_of_the_text(hosted, docs, note, chinese):
+    (docs / "note.md").write_text(note, encoding="utf-8")
+    teach(Frontdesk())
+    assert about_documents(hosted.requests)[0].startswith("A help desk") != chinese
+
+
 def test_ctrl_c_keeps_what_is_done(hosted, docs, file):
     many_files(docs, 200)
     hosted.default = lambda request: teacher(request) if len(hosted.requests) < 10 else MUTE
