@@ -10,6 +10,7 @@ from functools import partial
 from agents import prompts
 from agents.attachments import attachments_for
 from agents.chats import Transcript, history_of
+from agents.citations import without_citations
 from agents.dispatch.dispatcher import Dispatcher
 from agents.dispatch.intents import asks_for_a_person
 from agents.dispatch.referral import MAX_REFERRALS, refer_tool
@@ -26,7 +27,8 @@ from tools.calling import ToolCall
 from tools.knowledge import Citation
 
 MAX_QUERY_CHARS = 200_000
-_NOT_REFERRED = ("forced", "picked", "recall")  # the user chose, or the whole chat is in view
+# Under these rules the user chose who answers, or the query is about the chat itself.
+_NOT_REFERRED = ("forced", "picked", "recall")
 SEARCHED_EXCHANGES = 3  # how many earlier ones help to find passages for a follow-up
 
 
@@ -112,7 +114,7 @@ class Assistant:
                 if isinstance(answer, Answer):
                     break
                 referred, search = self.dispatcher.refer(step, answer), answer.search
-                if query.attachment or query.images:  # so the query alone does not explain it
+                if query.attachment or query.images:  # these, not the words, may be the cause
                     referred = replace(referred, reason=f"with an attachment, {referred.reason}")
                 if self.dispatcher.may_see(referred.specialist, step):
                     step = referred
@@ -159,12 +161,13 @@ class Assistant:
         own = [(p.step.query, p.answer.text) for p in past if p.step.specialist == step.specialist]
         return Request(
             step.query,
-            "\n\n".join([*map(prompts.handed_over, shared), *map(prompts.attached, texts)]),
+            "\n\n".join([*map(_handed_over, shared), *map(prompts.attached, texts)]),
             follows=past[-1 - step.hand_over].step.query if step.rule == "follow_up" else "",
             chosen=step.rule in ("forced", "picked", "handed_back"),
             earlier=tuple(own[-SEARCHED_EXCHANGES:]),
             images=images,
             search=None if step.rule == "recall" or asks_for_a_person(step.query) else "",
+            numbers_used=max((each.number for p in earlier for each in p.citations), default=0),
         )
 
     def _refer_tool(self, step: Step, tried: Sequence[str]) -> tuple[Tool, ...]:
@@ -222,6 +225,11 @@ class _Tally:
                     self.citations += citations
             yield event
         return relay.result
+
+
+def _handed_over(part: Part) -> str:
+    """Another specialist's exchange, less its citations: here those would name other passages."""
+    return without_citations(prompts.handed_over(part), [each.number for each in part.citations])
 
 
 def _check(query: Query) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Collection
 
 from agents.prompts import NOT_IN_DOCUMENTS
 
-_CITATION = r" ?[\[【](\d{1,3}(?: ?[,，、] ?\d{1,3}){,9})[\]】](?!\()"
-_BRACKETS = r"[\[(*]{,3}"  # that a model may put before the signal
-_SIGNAL = rf"{_BRACKETS}{NOT_IN_DOCUMENTS}[\])*:：.。,，]{{,5}}\s{{,9}}"
-_MARK = re.compile(rf"`{{1,9}}|{_SIGNAL}|{_CITATION}")
+# [1], [1, 2], [1-3], [^1] or 【1】, but not the start of a link, as in [1](…).
+_CITATION = r" ?[\[【]\^?(\d{1,3}(?: ?[,，、–-] ?\d{1,3}){,9})[\]】](?!\()"
+_BRACKETS = r"[\[(*`\"“]{,3}"  # that a model may put before the signal
+_SIGNAL = rf"{_BRACKETS}{NOT_IN_DOCUMENTS}[\])*`\"”:：.。,，]{{,5}}\s{{,9}}"
+_MARK = re.compile(rf"{_SIGNAL}|`{{1,9}}|{_CITATION}")  # backticks open and close code
 _SIGNAL_START = "|".join(NOT_IN_DOCUMENTS[:n] for n in range(len(NOT_IN_DOCUMENTS)))
-_CITATION_START = r"[\[【][\d,，、 ]{,40}"
+_CITATION_START = r"[\[【][\d,，、 ^–-]{,40}"
 _UNFINISHED = re.compile(
     rf"(?:{_MARK.pattern}| ?{_CITATION_START}| ?{_BRACKETS}(?:{_SIGNAL_START}))\Z"
 )
@@ -65,4 +66,5 @@ def without_citations(text: str, cited: Collection[int]) -> str:
 
 
 def _numbers(mark: re.Match[str]) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", mark[1] or "")]
+    spans = re.findall(r"(\d+)(?: ?[–-] ?(\d+))?", mark[1] or "")
+    return [n for first, last in spans for n in range(int(first), int(last or first) + 1)]

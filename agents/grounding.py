@@ -33,8 +33,9 @@ if TYPE_CHECKING:
 
 # One search gives the model at most this much. These numbers are tuned.
 MAX_PASSAGES, MAX_OF_OTHERS, MAX_CHARS = 10, 3, 5_000
-NEAR = 0.65  # of its folder's threshold of relevance, for another specialist's passage
-FAINT = 0.1  # the same, for its own; a passage below that shares only words such as "the"
+# A passage has a strength of 1 if it is just relevant enough to be listed as a source.
+NEAR = 0.65  # the least strength at which another specialist's passage is sent
+FAINT = 0.1  # the same for its own; a weaker one shares only words such as "the"
 WHOLE_FOLDER_TOKENS, WHOLE_FOLDER_PASSAGES = 4_000, 200  # a smaller folder is sent whole
 # An embedded model reads about 20 tokens a second, so it gets only each passage's best sentences.
 EMBEDDED_PASSAGES, EMBEDDED_CHARS = 5, 220
@@ -70,7 +71,8 @@ class Passages:
         self._settings, self._embedded = settings, is_embedded(model)
         self._room = model.context_tokens // 2  # in tokens, for all searches together
         self._sent: dict[Citation, int] = {}
-        self._relevant: list[Citation] = []  # what the search's own gate would return
+        self._last_number = 0
+        self._relevant: list[Citation] = []  # strong enough to list if the reply cites none
         self._first: list[str] = []  # those that go with the question
         self._query = ""
         self._searched = self._can_search = self._signalled = False
@@ -81,7 +83,7 @@ class Passages:
         folders = self._own or self._settings.others
         if not folders or request.search is None or is_calculation(request.text):
             return
-        self._query, self._searched = request.text, True
+        self._query, self._searched, self._last_number = request.text, True, request.numbers_used
         self._first, found = self._search(f"{request.search} {request.text}", request.earlier)
         self._relevant = [c for c in self._sent if Citation(c.source, c.text) in found.citations]
         self._can_search = bool(found.trace.get("passages")) and not self._embedded
@@ -90,7 +92,8 @@ class Passages:
     def halve(self) -> bool:
         """Send only the better half from now on. False if there is no more to leave out."""
         keep, before = (len(self._first) + 1) // 2, len(self._first)
-        self._sent = {each: n for each, n in self._sent.items() if not keep < n <= before}
+        sent = list(self._sent.items())
+        self._sent = dict(sent[:keep] + sent[before:])
         self._first, self._room = self._first[:keep], 0
         return keep < before
 
@@ -136,7 +139,7 @@ class Passages:
 
     @property
     def citations(self) -> tuple[Citation, ...]:
-        """The passages that the reply names. If it names none, those that the gate lets through."""
+        """The passages that the reply names. If it names none, those that matched strongly."""
         if self._signalled:
             return ()
         cited = (replace(each, number=n) for each, n in self._sent.items() if n in self._cited)
@@ -154,7 +157,7 @@ class Passages:
         return "\n".join(filter(None, lines))
 
     def for_history(self, messages: Sequence[Message]) -> list[Message]:
-        """The messages without passages or their numbers, which the next turn uses anew."""
+        """The messages without passages or citations, as the next turn counts from [1] again."""
         calls = (call for message in messages for call in message.get("tool_calls", ()))
         searches = {call["id"] for call in calls if call["function"]["name"] == _SEARCH_TOOL}
         kept = list(messages)
@@ -181,11 +184,11 @@ class Passages:
         entries: list[str] = []
         for passage in dict.fromkeys([*(each for _, each in _best(ranked)), *whole]):
             text = _best_sentences(passage.text, query) if self._embedded else passage.text
-            entry = prompts.passage(len(self._sent) + 1, passage.source, text)
+            entry = prompts.passage(self._last_number + 1, passage.source, text)
             fits = passage in whole or (len(entries) < most and len(entry) <= chars)
             if fits and passage not in self._sent and tokens_in(entry) <= self._room:
                 chars, self._room = chars - len(entry), self._room - tokens_in(entry)
-                self._sent[passage] = len(self._sent) + 1
+                self._sent[passage] = self._last_number = self._last_number + 1
                 entries.append(entry)
         return entries, found
 

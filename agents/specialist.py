@@ -1,7 +1,7 @@
 """A specialist: a prompt, some tools, a model and a history of its own."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from agents import prompts
@@ -93,6 +93,7 @@ class SpecialistAgent:
         self.toolboxes: list[OpenTools] = []  # opened on first need
         self.remembered: Callable[[], Sequence[str]] = list  # what the user wants remembered
         self.messages: list[Message] = [self._system_message()]
+        self.last_passages: Passages | None = None  # of the latest answer
         self._window = Window()
         self._said: set[str] = set()  # warnings that are given only once
 
@@ -119,6 +120,7 @@ class SpecialistAgent:
             text = yield from append_remark(text, remark)
         messages = passages.for_history(exchange.messages)
         self.messages += messages
+        self.last_passages = passages
         return Answer(text, tuple(messages), exchange.cut, passages.unanswered)
 
     def work(self, exchange: Exchange) -> Generator[Event, None, str]:
@@ -271,6 +273,10 @@ class _Unstreamed:
         if query.images:
             yield Notice("This specialist takes only text, so it does not see the image.")
         question = prompts.user_message(query)
+        self._agent.last_passages = None
         text = str(self._agent.answer(question))
         yield Text(text)
-        return Answer.of(question, text)
+        passages = self._agent.last_passages  # set if it called `super().answer`
+        if passages and passages.citations:
+            yield Sourced(passages.citations)
+        return replace(Answer.of(question, text), unanswered=bool(passages and passages.unanswered))

@@ -63,6 +63,7 @@ class Request:
     images: tuple[str, ...] = ()
     search: str | None = ""  # more words to search the documents for; None for no search
     tools: tuple[Tool, ...] = ()  # for this request alone
+    numbers_used: int = 0  # by the citations of earlier parts of the same turn
 
 
 @dataclass(frozen=True)

@@ -80,9 +80,9 @@ class Dispatcher:
             decision = self.find(step.query, sender)
             name = decision.hit.name if decision.hit else GENERAL
         rule: Rule = "referred" if sender == GENERAL else "handed_back"
-        reason = f"{sender} passed it on" + f", to look for '{referral.search}'" * bool(
-            referral.search
-        )
+        reason = f"{sender} passed it on"
+        if referral.search:
+            reason += f", to look for '{referral.search}'"
         allowed = [n for n in self.specialists if not (referral.specialist and n in self.workflows)]
         return whitelist(
             Step(step.query, name, rule, reason, decision, referred_by=sender), allowed
@@ -112,6 +112,7 @@ class Dispatcher:
             intents=find_intents(text, self.find) if self.splits else (),
             last=last,
             last_is_private=bool(last and self._is_private(last.step.specialist)),
+            hit_is_private=bool(decision.hit and self._is_private(decision.hit.name)),
             threads=tuple(with_features),
             weights=follow_up.fitted_weights(),
             has_attachment=bool(query.attachment),
@@ -120,7 +121,10 @@ class Dispatcher:
         )
 
     def _evaluate(self, text: str) -> Evaluation:
-        """Documents are full of dates and places, which must not draw "days until 1 March"."""
+        """The router's scores, without specialists whose documents only resemble a calculation.
+
+        Handbooks are full of dates and places, so "days until 1 March" would otherwise go to HR.
+        """
         excluded = list(self.hidden)
         while True:
             found = self.router.evaluate(text, exclude=excluded)
@@ -133,7 +137,7 @@ class Dispatcher:
             excluded.append(leader.name)
 
     def _redacted(self, decision: Decision, text: str) -> Decision:
-        """Evidence may quote a private document, or a query that another person corrected."""
+        """The decision without evidence that quotes a private document or another's query."""
         if not self.guest:
             return decision
         ranked = tuple(

@@ -41,6 +41,7 @@ class Situation:
     intents: tuple[tuple[str, Decision], ...] = ()  # the clauses, if they go to different routes
     last: Part | None = None
     last_is_private: bool = False
+    hit_is_private: bool = False
     threads: tuple[tuple[Thread, Features], ...] = ()  # that the query may continue
     weights: Features = field(default_factory=dict)
     has_attachment: bool = False
@@ -88,6 +89,8 @@ def contact(s: Situation) -> Verdict | None:
     own = find_name(name, s.contacts)
     listed = [f"{who} ({other})" for other, who in s.contacts.items()]
     text = prompts.contact(s.query, s.contacts[own] if own else ", ".join(listed))
+    if s.decision.hit and s.hit_is_private and not s.forced:
+        name = s.decision.hit.name  # the rest of the query must stay out of others' histories
     return [Step(s.query, name, "contact", "it asks for a person", s.decision, question=text)]
 
 

@@ -225,3 +225,45 @@ def test_other_talk_of_people_is_no_such_request(chat_with, query):
 def test_settings_that_cannot_work_are_refused(own, message):
     with pytest.raises(InputError, match=message):
         Frontdesk(config={"specialists": {"hr": own}})
+
+
+@pytest.mark.parametrize(("mark", "cited"), [("[1-3]", [1, 2, 3]), ("[^2]", [2])])
+def test_a_range_or_a_footnote_is_a_citation(chat_with, mark, cited):
+    chat, _ = chat_with(list(f"On a shelf {mark}."))
+    assert [c.number for c in chat.ask("where is a form filed?", "hr").citations] == cited
+
+
+@pytest.mark.parametrize("reply", ["`NOT_IN_DOCUMENTS`", '"NOT_IN_DOCUMENTS"'])
+def test_the_quotes_around_the_signal_go_with_it(chat_with, reply):
+    chat, _ = chat_with(list(reply))
+    assert chat.ask("sick pay", "hr").answer == "I cannot find this in the documents."
+
+
+def test_numbers_go_on_through_a_split_query(chat_with):
+    chat, model = chat_with("Six weeks [1].", "Three years [2].")
+    turn = chat.ask("How long is sick leave paid? Also, when are laptops replaced?")
+    assert turn.specialists == ["hr", "it"]
+    assert [c.number for c in turn.citations] == [1, 2]
+    assert "answered: Six weeks.\n" in last_message(model)
+
+
+def test_a_class_that_wraps_answer_keeps_its_sources(office, monkeypatch):
+    class Loud(SpecialistAgent):
+        def answer(self, query):
+            return "Hi." if query == "hello" else super().answer(query).upper()
+
+    model = ScriptedModel("Six weeks [1].", "NOT_IN_DOCUMENTS")
+    monkeypatch.setattr(Frontdesk, "_model", lambda *_: model)
+    config = {"specialists": {"hr": {"knowledge": office / "hr"}}}
+    chat = Frontdesk(office / "home", config, {"hr": Loud}).chat()
+    assert [c.label for c in chat.ask("sick pay", "hr").citations] == ["[1] time off.md > Sick pay"]
+    assert chat.ask("hello", "hr").citations == []
+    assert chat.ask("pensions", "hr").unanswered
+
+
+def test_a_private_matter_stays_private_when_it_asks_for_a_person(chat_with):
+    chat, model = chat_with("Hello.", contact="hr@example.com")
+    turn = chat.ask("Kim's wrist pain injuries: I want to talk to a real person")
+    assert turn.specialists == ["medical"] and "hr@example.com" in turn.answer
+    chat.ask("hello", "general")
+    assert "wrist" not in model.sent()
