@@ -22,7 +22,7 @@ from agents.chats import Transcript
 from agents.dispatch.dispatcher import Dispatcher, Pick
 from agents.dispatch.replay import ReplayCache, replay
 from agents.events import Done, Event, is_repeat
-from agents.models.base import Limited, Notice
+from agents.models.base import Limited, Model, Notice
 from agents.specialist import Responder, as_responder
 from agents.turns import Query, Turn
 from common.errors import InputError
@@ -68,6 +68,7 @@ class Chat:
         self.instructions = ""
         self.temperature: float | None = None
         self.max_tokens: int | None = None
+        self.wrap_model: Callable[[Model], Model] | None = None  # a server's stop sequences
         self.workflow_ui: WorkflowUI | None = None
         self._dispatcher, self._observers = dispatcher, observers
         self._factory, self._workflows = factory, workflows
@@ -108,7 +109,7 @@ class Chat:
 
     def astream(self, text: str, to: str | None = None, files: Files = ()) -> AsyncEvents:
         """`stream`, for asyncio."""
-        return _from_thread(lambda: self.stream(text, to, files))
+        return from_thread(lambda: self.stream(text, to, files))
 
     def correct(self, specialist: str) -> None:
         """Record who should have had the last turn. Routes change only when the owner learns it."""
@@ -126,7 +127,7 @@ class Chat:
         return events
 
     def asend(self, query: Query, turn_id: str = "") -> AsyncEvents:
-        return _from_thread(lambda: self.send(query, turn_id=turn_id))
+        return from_thread(lambda: self.send(query, turn_id=turn_id))
 
     def replay(
         self, exchanges: Iterable[tuple[Query, str]], cache: ReplayCache | None = None
@@ -189,6 +190,8 @@ class Chat:
                 agent.temperature = self.temperature
             if self.max_tokens:
                 agent.model = Limited(agent.model, self.max_tokens)
+            if self.wrap_model:
+                agent.model = self.wrap_model(agent.model)
             self._responders[name] = as_responder(agent)
         return self._responders[name]
 
@@ -196,7 +199,7 @@ class Chat:
         return self._factory.approver(self.approve)(tool, arguments)
 
 
-async def _from_thread(start: Callable[[], Events]) -> AsyncEvents:
+async def from_thread(start: Callable[[], Events]) -> AsyncEvents:
     """The events of a turn that runs in a thread of its own, as the core is synchronous."""
     import asyncio
 

@@ -9,13 +9,15 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from starlette.requests import Request
 
+from agents.attachments import with_image_parts
 from agents.turns import Query
 from common.text import valid_unicode
 from frontdesk.attachments import Attachment, query_with
 from frontdesk.serve.answers import without_sources
+from frontdesk.serve.commands import COMMAND, Exchanges, without_commands
 from frontdesk.serve.errors import HttpError
 
-B = TypeVar("B", bound=BaseModel)
+B = TypeVar("B", bound="Body")
 
 MAX_BODY_BYTES = 20_000_000
 MAX_MESSAGES = 4_000
@@ -23,17 +25,15 @@ MAX_TEMPERATURE = 1.0  # some services refuse more, and would then be sent no on
 
 _IMAGE = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=\s]+")
 _BARE_MENTION = re.compile(r"\s*[@＠][a-z0-9_-]+[\s:：,，]*", re.IGNORECASE)
+_NOTHING_TO_ANSWER = "There is nothing to answer. End 'messages' with a user's, that is not empty."
 _OWN_TOOLS = "Specialists have tools of their own, and cannot call a client's"
 # Each option that changes what an answer must be: the values that ask for nothing, and why not.
 _CANNOT_HONOUR: dict[str, tuple[list[Any], str]] = {
-    "tools": ([], _OWN_TOOLS),
-    "functions": ([], _OWN_TOOLS),
     "tool_choice": (["none", "auto"], _OWN_TOOLS),
     "function_call": (["none", "auto"], _OWN_TOOLS),
     "n": ([1], "A turn has one answer"),
     "response_format": ([{"type": "text"}], "Answers are plain text"),
     "modalities": ([["text"]], "Answers are plain text"),
-    "stop": ([], "Answers cannot be stopped at a given text"),
     "logprobs": ([], "Answers come without probabilities"),
 }
 
@@ -47,7 +47,20 @@ def _as_parts(content: Any) -> Any:
     return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
 
 
+def _as_stops(stop: Any) -> Any:
+    return [stop] if isinstance(stop, str) else stop or []
+
+
 ValidText = Annotated[str, BeforeValidator(_valid_text)]
+Stops = Annotated[
+    list[Annotated[ValidText, Field(max_length=200)]],
+    Field(max_length=16),
+    BeforeValidator(_as_stops),
+]
+
+
+class Body(BaseModel):
+    user: Any = None  # only a text names a person; some clients send an object
 
 
 class ImageUrl(BaseModel):
@@ -86,11 +99,11 @@ class StreamOptions(BaseModel):
 @dataclass(frozen=True)
 class Conversation:
     instructions: str
-    earlier: list[tuple[Query, str]]  # each with its reply
+    earlier: Exchanges  # each with its reply
     query: Query
 
 
-class ChatBody(BaseModel):
+class ChatBody(Body):
     model_config = ConfigDict(extra="allow")
 
     model: ValidText = "frontdesk"
@@ -100,6 +113,15 @@ class ChatBody(BaseModel):
     temperature: float | None = Field(None, ge=0, le=2)
     max_tokens: int | None = None  # some clients say "no limit" with 0 or -1
     max_completion_tokens: int | None = None
+    stop: Stops = []
+
+    @property
+    def stops(self) -> list[str]:
+        return list(filter(None, self.stop))
+
+    @property
+    def capped_temperature(self) -> float | None:
+        return self.temperature and min(self.temperature, MAX_TEMPERATURE)
 
     @property
     def reply_limit(self) -> int | None:
@@ -109,6 +131,18 @@ class ChatBody(BaseModel):
         for name, (harmless, reason) in _CANNOT_HONOUR.items():
             if (value := getattr(self, name, None)) and value not in harmless:
                 raise HttpError(400, f"{reason}. Leave out '{name}'.", param=name)
+
+    def for_model(self) -> list[dict[str, Any]]:
+        """The messages as they came, less the empty ones."""
+        said = [
+            {"role": m.role.replace("developer", "system"), "content": m.text}
+            | ({"images": m.images} if m.images else {})
+            for m in self.messages
+            if m.text or m.images
+        ]
+        if not said:
+            raise HttpError(400, _NOTHING_TO_ANSWER, param="messages")
+        return list(map(with_image_parts, said))
 
     def conversation(self, to: str | None) -> Conversation:
         """The messages as turns. Consecutive ones of a role are joined; any reply ends a turn."""
@@ -120,28 +154,35 @@ class ChatBody(BaseModel):
             if message.role == "assistant"
             or (message.role == "user" and (message.text or message.images))
         )
-        earlier, query = [], None
-        for role, run in groupby(spoken, lambda message: message.role):
+        earlier: Exchanges = []
+        query = None
+        for role, run in groupby(spoken, _run_key):
             messages = list(run)
             text = _joined([message.text for message in messages])
-            if role == "user":
+            if role != "assistant":
+                earlier += [(query, "…")] if query else []  # a command is joined to nothing
                 urls = (url for message in messages for url in message.images)
                 query = query_with((Attachment("", "(an image)", url) for url in urls), text, to)
             elif query:  # or else it is the client's greeting, which no specialist said
                 earlier.append((query, without_sources(text) or "…"))
                 query = None
         if query is None:
-            message = "There is nothing to answer. End 'messages' with a user's, that is not empty."
-            raise HttpError(400, message, param="messages")
+            raise HttpError(400, _NOTHING_TO_ANSWER, param="messages")
         # A bare `@name` is refused, and a client may keep the error as its reply.
         earlier = [
             (q, reply) for q, reply in earlier if q.images or not _BARE_MENTION.fullmatch(q.text)
         ]
-        return Conversation(instructions, earlier, query)
+        return Conversation(instructions, without_commands(earlier), query)
 
 
-class RouteBody(BaseModel):
+class RouteBody(Body):
     query: ValidText
+
+
+class FeedbackBody(Body):
+    id: str = Field(pattern=r"^[\w-]{1,100}$")
+    specialist: ValidText | None = None
+    helpful: bool | None = None
 
 
 async def read_body(request: Request, shape: type[B]) -> B:
@@ -161,6 +202,12 @@ async def read_body(request: Request, shape: type[B]) -> B:
         raise HttpError(400, f"'{where}': {first['msg']}{given}.", param=where) from error
     except (ValueError, RecursionError) as error:
         raise HttpError(400, f"The body is not valid JSON: {error}.") from error
+
+
+def _run_key(message: Message) -> object:
+    """Equal for the messages that may be joined."""
+    is_command = message.role == "user" and COMMAND.fullmatch(message.text)
+    return id(message) if is_command else message.role
 
 
 def _joined(texts: list[str]) -> str:

@@ -1,23 +1,30 @@
 """Where a server listens, and which requests it accepts. The HTTP and MCP servers share it."""
 
-import hmac
+import asyncio
 import ipaddress
+import json
 import os
 import re
 import socket
+import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import uvicorn
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from common.database import StoreError
 from common.errors import FrontdeskError, InputError
+from frontdesk.desk import Frontdesk
 from frontdesk.serve.errors import HttpError
+from frontdesk.serve.people import Asker, identify
 
 GRACE_SECONDS = 300  # that running turns get after SIGTERM
 IDLE_SECONDS = 75  # longer than load balancers keep a connection, so that they are first to close
-HEALTH_PATH = "/healthz"
+OPEN_PATHS = ("/healthz", "/readyz")  # a load balancer has no token
+CLIENT_LEFT = 499  # the status that nginx logs for it
 
 
 @dataclass(frozen=True)
@@ -40,12 +47,34 @@ class Listener:
             raise InputError(f"{variable} must hold one line of ASCII text. Set it again.")
         return cls(host, 8000 if port is None else port, token)
 
-    def serve(self, app: ASGIApp, announce: Callable[[str], None]) -> None:
-        """Serve until a signal says stop. `announce` is told the URL once the port is open."""
+    def serve(
+        self,
+        app: ASGIApp,
+        desk: Frontdesk,
+        announce: Callable[[str], None],
+        count: Callable[[int], None] | None = None,
+    ) -> None:
+        """Serve until a signal says stop. `announce` is told the URL, and `count` each status."""
 
         async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-            error = scope["type"] == "http" and self._check(Headers(scope=scope), scope["path"])
-            await (error.response() if error else app)(scope, receive, send)
+            if scope["type"] != "http":
+                return await app(scope, receive, send)
+            state, started = scope.setdefault("state", {}), time.perf_counter()
+            state |= {"asker": Asker(), "status": CLIENT_LEFT}
+
+            async def noting_status(message: Message) -> None:
+                state["status"] = message.get("status", state["status"])
+                await send(message)
+
+            try:
+                state["asker"] = await self._admit(desk, Headers(scope=scope), scope["path"])
+                await _until_client_leaves(app, scope, receive, noting_status)
+            except HttpError as error:
+                await error.response()(scope, receive, noting_status)
+            finally:
+                if count:
+                    count(state["status"])
+                _log_access(scope, time.perf_counter() - started)
 
         config = uvicorn.Config(
             guarded,
@@ -59,19 +88,24 @@ class Listener:
             announce(f"http://{name}:{server_socket.getsockname()[1]}")
             uvicorn.Server(config).run([server_socket])
 
-    def _check(self, headers: Headers, path: str) -> HttpError | None:
+    async def _admit(self, desk: Frontdesk, headers: Headers, path: str) -> Asker:
         # A web page can reach loopback too, by DNS rebinding. Its Host or Origin gives it away.
         host = headers.get("host", "").lower()
         if _is_loopback(self.host) and not _is_loopback(re.sub(r":\d+$", "", host).strip("[]")):
-            return HttpError(421, "This server is on loopback. Send 'Host: localhost'.")
+            raise HttpError(421, "This server is on loopback. Send 'Host: localhost'.")
         if (origin := headers.get("origin")) and origin.lower().partition("://")[2] != host:
-            return HttpError(403, "A web page of another origin may not call this server.")
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        valid = hmac.compare_digest(given.strip().encode(), self.token.encode())
-        if self.token and path != HEALTH_PATH and not (scheme.lower() == "bearer" and valid):
-            message = "This server needs its bearer token. Give it to your client as the API key."
-            return HttpError(401, message, code="invalid_api_key")
-        return None
+            raise HttpError(403, "A web page of another origin may not call this server.")
+        is_open = not self.token or path in OPEN_PATHS
+        try:
+            asker = await identify(desk, headers.get("authorization", ""), self.token)
+        except StoreError as error:
+            if not is_open:
+                raise HttpError(503, "Tokens cannot be checked now. Try again shortly.") from error
+            asker = None
+        if not (asker or is_open):
+            message = "This server needs a bearer token. Give yours to your client as the API key."
+            raise HttpError(401, message, code="invalid_api_key")
+        return asker or Asker(is_operator=not self.token)
 
     def _listen(self) -> socket.socket:
         try:
@@ -85,6 +119,54 @@ class Listener:
         # Connections inherit this. Without it, each small write waits 40 ms for the one before.
         server_socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return server_socket
+
+
+async def _until_client_leaves(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """Run the app, and cancel it if the client disconnects first. That ends its model call."""
+    body_read, answered = asyncio.Event(), asyncio.Event()
+
+    async def receiving() -> Message:
+        if not (message := await receive()).get("more_body"):
+            body_read.set()
+        return message
+
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.body" and not message.get("more_body"):
+            answered.set()
+        await send(message)
+
+    async def watch() -> None:
+        await body_read.wait()
+        await receive()  # all that is left to receive is the request's end
+        if not answered.is_set():
+            scope["state"]["status"] = CLIENT_LEFT
+            handling.cancel()
+
+    handling = asyncio.ensure_future(app(scope, receiving, sending))
+    watching = asyncio.create_task(watch())
+    try:
+        await handling
+    except asyncio.CancelledError:
+        if not watching.done():  # so it is the server that stops
+            raise
+    finally:
+        watching.cancel()
+
+
+def _log_access(scope: Scope, seconds: float) -> None:
+    """One line of JSON on stderr. It holds nothing of the body or the query string."""
+    state = scope["state"]
+    if scope["path"] in OPEN_PATHS and state["status"] == 200:
+        return
+    line = {
+        "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "user": state["asker"].user,
+        "method": scope["method"],
+        "path": scope["path"][:100],
+        "status": state["status"],
+        "ms": round(seconds * 1000),
+    }
+    sys.stderr.write(f"{json.dumps(line)}\n")
 
 
 def _is_loopback(host: str) -> bool:

@@ -4,21 +4,24 @@ import inspect
 import sys
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, redirect_stdout
+from contextlib import aclosing, asynccontextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.transport_security import TransportSecuritySettings
 from mcp.types import ToolAnnotations
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp
 
 from agents.events import Done
 from agents.models.base import Notice
 from common.errors import FrontdeskError
+from common.names import find_name
 from frontdesk.desk import Frontdesk
 from frontdesk.serve.turns import Turns
 from router.decision import Decision
@@ -59,12 +62,12 @@ class Answered:
 
 def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
     _ = desk.router  # A bad routes file should stop the start, not fail each call.
-    turns = Turns(desk.warn)
+    turns = Turns(desk)
     server = MCPServer(
         "frontdesk", version=version("frontdesk"), log_level=None, lifespan=_stdout_to_stderr
     )
 
-    def route(query: _QueryText) -> Decision:
+    def route(query: _QueryText, context: Context) -> Decision:
         """Decide which route a request belongs to. Calls no model and stores nothing.
 
         If `abstained` is false, `hit` is the route to use, and its `evidence` has the words that
@@ -73,29 +76,36 @@ def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
         will abstain again. Handle the request yourself or ask the user. Do not take the first of
         `ranked` for a hit.
         """
-        return desk.route(query)
+        return desk.route(query, user=_user(context))
 
-    def list_routes() -> Routes:
+    def list_routes(context: Context) -> Routes:
         """List the routes that `route` chooses from, each with its name and description.
 
         There is no catch-all among them: `route` abstains on a request that fits none.
         """
-        table = desk.routing.table.candidates
+        hidden = desk.settings.hidden_from(_user(context))
+        table = (each for each in desk.routing.table.candidates if not find_name(each.name, hidden))
         return Routes([RouteSummary(entry.name, entry.description) for entry in table])
 
-    async def ask(query: _QueryText, chat: _ChatName = None) -> Answered:
+    async def ask(query: _QueryText, context: Context, chat: _ChatName = None) -> Answered:
         """Have the right specialist answer a request. It may call a model, and take a while.
 
         Calls with the same `chat` are one conversation. Without it a call stands alone, so put
         all that matters in `query`. If the router abstains, a general assistant answers. Tools
         that need a person's approval are refused.
         """
-        notices = []
+        notices, user = [], _user(context)
+        # A caller with no name shares the owner's chats, which may hold restricted turns.
+        if chat and user == "" and desk.settings.hidden_from(user):
+            raise ToolError("Saved chats need a personal token here. Get one, or leave out 'chat'.")
         try:
-            turn = turns.start(lambda: desk.chat(chat or None).stream(query))
-            with closing(turn):  # cancelling this call cancels the model's too
-                while not isinstance(event := await turn.next(), Done):
-                    notices += [event.text] if isinstance(event, Notice) else []
+            with turns.admit(user):
+                opened = await run_in_threadpool(desk.chat, chat or None, user=user)
+                async with aclosing(opened.astream(query)) as events:
+                    while not isinstance(event := await anext(events), Done):
+                        if isinstance(event, Notice):
+                            notices.append(event.text)
+                            turns.warn_once(event.text)
         except FrontdeskError as error:
             raise ToolError(str(error)) from error
         return Answered(**event.turn.to_dict(), notices=notices)
@@ -106,6 +116,12 @@ def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
         hints = ToolAnnotations(read_only_hint=False, open_world_hint=True)
         server.add_tool(ask, description=inspect.getdoc(ask), annotations=hints)
     return server
+
+
+def _user(context: Context) -> str | None:
+    """Who is calling. On stdio it is the home folder's owner, who started the server."""
+    request = context.request_context.request
+    return None if request is None else str(request.state.asker.user)
 
 
 @asynccontextmanager
@@ -122,7 +138,7 @@ def serve_stdio(server: MCPServer) -> None:
 
 
 def http_app(server: MCPServer) -> ASGIApp:
-    """Stateless streamable HTTP, for a `Listener`, which checks `Host` and `Origin` for it."""
+    """Stateless streamable HTTP, for a `Listener`, which guards it and cancels abandoned calls."""
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     return server.streamable_http_app(
         stateless_http=True, json_response=True, transport_security=unchecked

@@ -3,28 +3,21 @@ import json
 
 from agents.dispatch import replay
 from agents.turns import Query, Step
-from frontdesk import Frontdesk
 from frontdesk.serve import answers
-from frontdesk.serve.turns import Turns
 from router import Decision
-from tests.server import hang
 from tools.knowledge import Citation
 
 
-def test_a_silent_stream_is_kept_open(hosted, monkeypatch):
+def test_a_silent_stream_is_kept_open(monkeypatch):
     monkeypatch.setattr(answers, "SILENT_SECONDS", 0.01)
-    hosted.default = hang()
+    sent = asyncio.Queue()
 
     async def first_two():
-        turn = Turns(print).start(lambda: desk.chat().stream("Hello"))
-        chunks = answers.chunks(turn, "frontdesk", False)
-        taken = [await anext(chunks), await anext(chunks)]
-        turn.close()
-        await asyncio.gather(answers.completion(turn, ""), return_exceptions=True)
-        return taken
+        async with answers.Completion("frontdesk", [], True, False).sending({}, None, sent.put):
+            assert (await sent.get())["status"] == 200
+            return [await sent.get(), await sent.get()]
 
-    with Frontdesk() as desk:
-        events = [json.loads(each.removeprefix("data: ")) for each in asyncio.run(first_two())]
+    events = [json.loads(each["body"].removeprefix(b"data: ")) for each in asyncio.run(first_two())]
     deltas = [event["choices"][0]["delta"] for event in events]
     assert deltas == [{"role": "assistant", "content": ""}, {"content": ""}]
 

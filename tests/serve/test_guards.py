@@ -53,10 +53,10 @@ def test_route_and_health(served, office):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ({"tools": [{"type": "function", "function": {"name": "x"}}]}, "Leave out 'tools'"),
+        ({"tool_choice": {"type": "function", "function": {"name": "x"}}}, "'tool_choice'"),
         ({"tool_choice": "required"}, "'tool_choice'"),
         ({"n": 2}, "'n'"),
-        ({"stop": ["\n"]}, "'stop'"),
+        ({"stop": 3}, "'stop'"),
         ({"logprobs": True}, "'logprobs'"),
         ({"response_format": {"type": "json_object"}}, "'response_format'"),
         ({"temperature": "warm"}, "'temperature'"),

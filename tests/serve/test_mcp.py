@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -17,6 +18,8 @@ from mcp.client.streamable_http import streamable_http_client
 from frontdesk.cli.main import frontdesk
 from router import Router
 from tests.program import PYTHON, run
+from tests.serve.served import until
+from tests.serve.test_people import furnish
 from tests.server import MUTE, Server, calls
 
 FRONTDESK = [PYTHON, str(Path(__file__).parents[2] / "main.py")]
@@ -52,8 +55,8 @@ def over_stdio(*args, **env):
 
 
 @contextmanager
-def over_http(*args, token=""):
-    command = [*FRONTDESK, *args, "serve-mcp", "--http", "--port", "0"]
+def over_http(*args, token="", options=()):
+    command = [*FRONTDESK, *args, "serve-mcp", "--http", "--port", "0", *options]
     env = {**os.environ, "FRONTDESK_MCP_TOKEN": token}
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -193,6 +196,47 @@ def test_asks_run_side_by_side_and_a_cancelled_one_hangs_up(hosted):
 
     hosted.default = reply
     assert asyncio.run(session()) == (["HELLO", "GOODBYE"], True)
+
+
+def test_a_personal_token_reaches_its_own_chats_and_specialists(home):
+    def as_holder(token, *wanted):
+        headers = {"Authorization": f"Bearer {token}", "X-User": "kim"}
+        http = httpx2.AsyncClient(headers=headers, timeout=60)
+        return talk(streamable_http_client(url, http_client=http), *wanted)[1:]
+
+    with Server(default="Noted.") as model, furnish(home, model.url, header="X-User") as desk:
+        desk.chat("notes").ask("@general The owner says 4710")
+        tokens = desk.tokens.issue("kim"), desk.tokens.issue("lee"), "shared"
+        with over_http(token="shared", options=["--allow-ask"]) as url:
+            for number, token in enumerate(tokens):
+                notes = [("ask", {"query": f"@general Pin 471{number + 1}", "chat": "notes"})] * 2
+                others = ("list_routes", {}), ("route", {"query": "my bonus"})
+                model.requests.clear()
+                *_, asked, listed, routed = as_holder(token, *notes, *others)
+                assert asked.is_error is (token == "shared")
+                pins = re.findall(r"\b471\d\b", json.dumps(model.requests))
+                assert pins == ([] if asked.is_error else [f"471{number + 1}"] * 3)
+                for result in listed, routed:
+                    assert ("treasury" in json.dumps(result.structured_content)) is (number == 0)
+
+
+def test_a_call_over_http_that_is_cancelled_hangs_up(hosted):
+    async def cancelling(url):
+        async with Client(url) as client:
+            call = asyncio.ensure_future(client.call_tool("ask", {"query": "hello"}))
+            await asyncio.to_thread(until, lambda: hosted.requests)
+            call.cancel()
+            return await asyncio.to_thread(hosted.client_left.wait, 20)
+
+    hosted.default = MUTE
+    with over_http(options=["--allow-ask"]) as url:
+        assert asyncio.run(cancelling(url))
+        hosted.client_left.clear()
+        call = {"name": "ask", "arguments": {"query": "hello"}}
+        older = {**LIST_TOOLS, "method": "tools/call", "params": call}
+        with pytest.raises(httpx2.ReadTimeout):  # a client of the older protocol gives up
+            httpx2.post(url, json=older, timeout=2)
+        assert hosted.client_left.wait(20)
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGINT])

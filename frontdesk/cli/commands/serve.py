@@ -27,13 +27,16 @@ def address_options(token_variable: str) -> Callable[[F], F]:
 @click.pass_obj
 def serve(app: App, host: str | None, port: int | None) -> None:
     """Offer the specialists to any chat client that speaks OpenAI's protocol."""
-    if not (find_spec("starlette") and find_spec("uvicorn")):
+    if not all(map(find_spec, ("starlette", "uvicorn", "prometheus_client"))):
         raise missing_extra("serve", "serve")
     from frontdesk.serve.http import build_app
     from frontdesk.serve.listener import Listener
+    from frontdesk.serve.monitoring import Metrics
 
     listener = Listener.at(host, port, TOKEN_VARIABLE)
-    listener.serve(build_app(_served_desk(app)), lambda url: terminal.note(f"Serving at {url}/v1"))
+    desk, metrics = _served_desk(app), Metrics()
+    api = build_app(desk, metrics)
+    listener.serve(api, desk, lambda url: terminal.note(f"Serving at {url}/v1"), metrics.count)
 
 
 @click.command("serve-mcp")
@@ -51,9 +54,11 @@ def serve_mcp(app: App, allow_ask: bool, http: bool, host: str | None, port: int
     from frontdesk.serve.mcp import build_server, http_app, serve_stdio
 
     listener = Listener.at(host, port, MCP_TOKEN_VARIABLE) if http else None
-    server = build_server(_served_desk(app), allow_ask)
+    server = build_server(desk := _served_desk(app), allow_ask)
     if listener:
-        listener.serve(http_app(server), lambda url: terminal.note(f"Serving MCP at {url}/mcp"))
+        listener.serve(
+            http_app(server), desk, lambda url: terminal.note(f"Serving MCP at {url}/mcp")
+        )
     else:
         serve_stdio(server)
 
