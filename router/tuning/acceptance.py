@@ -67,7 +67,7 @@ def case_warnings(table: RouteTable, trials: Sequence[Trial]) -> tuple[Finding, 
     examples = {
         phrase(text): route.name
         for route in table.routes
-        for text in (*route.examples, *route.corrections)
+        for text in (*route.examples, *route.corrections, *route.model_labelled)
     }
     examples |= dict.fromkeys(map(phrase, table.abstain), "abstain")
     first: dict[str, Case] = {}

@@ -65,7 +65,7 @@ def learn(
     cases = [case for file in files for case in read_cases(file)]
     old = desk.routing.overlay.read()
     corrections = _teachable(desk, untaught(desk.history.corrections().values(), old))
-    labels, withdrawn = _labels(desk, learning.teach(old, corrections), no_referrals)
+    labels, withdrawn = ([], []) if no_referrals else _labels(desk, old, corrections)
     preview = _best_preview(partial(_preview, desk, old, cases, corrections, withdrawn), labels)
     if not as_json:
         _show(preview)
@@ -92,15 +92,17 @@ def _teachable(desk: Frontdesk, corrections: list[Correction]) -> list[Correctio
     return [correction for correction in corrections if correction.route.casefold() in known]
 
 
-def _labels(desk: Frontdesk, learned: RouteTable, none: bool) -> tuple[list[Label], list[Label]]:
+def _labels(
+    desk: Frontdesk, old: RouteTable, corrections: list[Correction]
+) -> tuple[list[Label], list[Label]]:
     """The referrals to add to the learned examples, and those to take out."""
     if not desk.history.count():  # which spares a new home folder the fit
         return [], []
     entries = (e for rule in REFERRALS for e in desk.history.entries(Selection(rule=rule)))
-    table = desk.routing.table_with(learned)
+    table = desk.routing.table_with(learned := learning.teach(old, corrections))
     labels, doubted = learning.find_labels(entries, table, desk.router, desk.settings.private)
     held = {text for route in learned.routes for text in route.model_labelled}
-    return [] if none else labels, [label for label in doubted if label.query in held]
+    return labels, [label for label in doubted if label.query in held]
 
 
 def _best_preview(preview: Callable[[list[Label]], Preview], labels: list[Label]) -> Preview:

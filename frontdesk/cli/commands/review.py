@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 import click
-from rich.cells import cell_len
 
 from common.database import StoreError
 from common.errors import InputError
@@ -109,6 +108,8 @@ class Review:
 
     def screen(self) -> list[tuple[str, str]]:
         """The lines to show, each with its style."""
+        from rich.cells import cell_len
+
         status = "italic", reporting.fit(self.status, 79)
         if len(self.done) == len(self.items):
             return [status, ("", "That was the last.  [u] undo  [q] quit, and see what it teaches")]
