@@ -6,6 +6,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
@@ -48,6 +49,7 @@ class Factory:
         notes: Callable[[], Sequence[str]],
         warn: Warn,
     ) -> None:
+        _check_groups(settings)
         self.settings, self.model, self.knowledge = settings, model, knowledge
         self.mcp = McpServers(settings.mcp)
         self._home, self._catalog, self._notes, self._warn = home, catalog, notes, warn
@@ -104,7 +106,12 @@ class Factory:
         """Let a specialist search the documents of these others too, unless they are private."""
         mine, settings = self.settings.of(name).knowledge, map(self.settings.of, owners)
         folders = {s.knowledge: s.links for s in settings if s.knowledge and not s.private}
-        others = [Folder(self.knowledge(f), links) for f, links in folders.items() if f != mine]
+        private = [self.settings.of(each).knowledge for each in self.settings.private]
+        others = [
+            Folder(self.knowledge(folder), links)
+            for folder, links in folders.items()
+            if folder != mine and not any(_is_inside(each, folder) for each in private)
+        ]
         # Math and Code are seldom helped by a handbook, so only a strong match reaches them.
         near = NEAR if mine or name == GENERAL else 1.0
         agent.grounding = replace(agent.grounding, others=others, near=near)
@@ -162,6 +169,20 @@ class Factory:
             known = (name for name, value in names.items() if callable(value))
             raise InputError(f"{path}: {unknown('function', function, known)}")
         return names[function.strip()]
+
+
+def _check_groups(settings: Settings) -> None:
+    """Subfolders are searched too, so an open folder must not hold a restricted one."""
+    for (name, own), (other, outer) in permutations(settings.specialists.items(), 2):
+        if own.groups and not outer.groups and _is_inside(own.knowledge, outer.knowledge):
+            raise InputError(
+                f"{name} has 'groups', but everyone could read its documents through {other}. "
+                f"Move {own.knowledge} out of {outer.knowledge}."
+            )
+
+
+def _is_inside(inner: Path | None, outer: Path | None) -> bool:
+    return bool(inner and outer and outer.resolve() in inner.resolve().parents)
 
 
 def load_classes(

@@ -30,7 +30,7 @@ class ReplayCache:
         self._lock = threading.Lock()
 
     def steps(self, digest: bytes, query: Query, plan: Callable[[Query], list[Step]]) -> list[Step]:
-        """The steps for the query, reduced to what later turns need. A miss calls `plan`."""
+        """The query's steps, reduced to what later turns need. If none are kept, `plan` runs."""
         with self._lock:
             kept = self._kept.pop(digest, None)
         kept = kept or [_to_cache(step, query.text) for step in plan(query)]
@@ -117,7 +117,10 @@ def _as_recorded(
 
 
 def _unless_private(dispatcher: Dispatcher, query: Query, steps: list[Step]) -> list[Step]:
-    """An unknown turn may have been sent to any private specialist, unless it says `@name`."""
+    """The steps of a turn that is not on record, or none if that could reveal a private turn.
+
+    A client may have sent it to any specialist, unless its text says `@name`.
+    """
     private = [name for name in dispatcher.specialists if find_name(name, dispatcher.private)]
     if not private or dispatcher.addressee(replace(query, to=None))[1]:
         return steps

@@ -267,3 +267,23 @@ def test_a_private_matter_stays_private_when_it_asks_for_a_person(chat_with):
     assert turn.specialists == ["medical"] and "hr@example.com" in turn.answer
     chat.ask("hello", "general")
     assert "wrist" not in model.sent()
+
+
+def test_a_folder_that_holds_a_private_or_restricted_one_does_not_give_it_away(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "all/pay").mkdir(parents=True)
+    (tmp_path / "all/pay/bonus.md").write_text("# Bonus pool\nKim's bonus is 9%.")
+    model = ScriptedModel("No idea.")
+    monkeypatch.setattr(Frontdesk, "_model", lambda *_: model)
+
+    def chat(**hr):
+        it = {"description": "Laptops", "knowledge": tmp_path / "all"}
+        specialists = {"it": it, "hr": {"knowledge": tmp_path / "all/pay", **hr}}
+        config = {"specialists": specialists, "users": {"groups": {"managers": ["kim"]}}}
+        return Frontdesk(tmp_path / "home", config).chat()
+
+    chat(private=True).ask("bonus pool", "general")
+    assert "9%" not in model.sent()
+    with pytest.raises(InputError, match="everyone could read its documents through it"):
+        chat(groups=["managers"])
