@@ -8,9 +8,11 @@ from agents.prompts import NOT_IN_DOCUMENTS
 # [1], [1, 2], [1-3], [^1] or 【1】, but not the start of a link, as in [1](…).
 _CITATION = r" ?[\[【]\^?(\d{1,3}(?: ?[,，、–-] ?\d{1,3}){,9})[\]】](?!\()"
 _BRACKETS = r"[\[(*`\"“]{,3}"  # that a model may put before the signal
-_SIGNAL = rf"{_BRACKETS}{NOT_IN_DOCUMENTS}[\])*`\"”:：.。,，]{{,5}}\s{{,9}}"
+_SPELLINGS = [NOT_IN_DOCUMENTS.replace("_", gap) for gap in ("_", "\\_", " ")]
+_WORDS = "|".join(map(re.escape, _SPELLINGS))
+_SIGNAL = rf"{_BRACKETS}(?:{_WORDS})[\])*`\"”:：.。,，]{{,5}}\s{{,9}}"
 _MARK = re.compile(rf"{_SIGNAL}|`{{1,9}}|{_CITATION}")  # backticks open and close code
-_SIGNAL_START = "|".join(NOT_IN_DOCUMENTS[:n] for n in range(len(NOT_IN_DOCUMENTS)))
+_SIGNAL_START = "|".join(re.escape(each[:n]) for each in _SPELLINGS for n in range(len(each)))
 _CITATION_START = r"[\[【][\d,，、 ^–-]{,40}"
 _UNFINISHED = re.compile(
     rf"(?:{_MARK.pattern}| ?{_CITATION_START}| ?{_BRACKETS}(?:{_SIGNAL_START}))\Z"
@@ -41,7 +43,7 @@ class CitationReader:
         return ready
 
     def _replace(self, mark: re.Match[str]) -> str:
-        if NOT_IN_DOCUMENTS in mark[0]:
+        if any(each in mark[0] for each in _SPELLINGS):
             self.signalled = True
             return ""
         self._in_code ^= mark[0].startswith("`")

@@ -37,8 +37,8 @@ _OFFSET = re.compile(r"(?:utc|gmt)?([+-])(1[0-4]|0?\d)(?::?([0-5]\d))?")
 
 _DATE_QUESTION = re.compile(
     r"(?:how many )?(?:days|weeks) (?:until|till|since) (?P<until>.+)"
-    r"|(?:(?:what(?: is|'s) )?(?P<start>\d\d?(?::\d\d)? ?(?:[ap]m)?) (?:in )?(?P<zone>.+?)"
-    r"(?: time)?|what time is it) (?:in|to) (?P<to_zone>.+?)(?: time)?"
+    r"|(?:(?:what(?: time)?(?: is|'s) )?(?P<start>\d\d?(?::\d\d)? ?(?:[ap]m)?) "
+    r"(?:in )?(?P<zone>.+?)(?: time)?|what time is it) (?:in|to) (?P<to_zone>.+?)(?: time)?"
     r"|距?离.{1,12}还有(?:几|多少)天|.{2,6}时间.{0,3}\d.{0,5}是.{2,8}几点",
     re.IGNORECASE,
 )

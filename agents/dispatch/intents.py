@@ -39,6 +39,7 @@ _WANTS_A_PERSON = re.compile(
     r"|(?:want|need)(?= an? (?:real|live|actual|human))) (?:an? |some )?"
     r"(?:(?:real|live|actual|human) (?:person|people|human|agent|being)\b"
     r"|(?:human|person|someone|somebody|agent|operator|representative)(?: please)?\W*$)"
+    r"|\b(?:someone|somebody|anyone|person|human) i (?:can|could) (?:talk|speak) to\W*$"
     r"|^(?:an? )?(?:real person|human|operator|live agent)(?:,? please)?\W*$"
     r"|(?:转|找|要|接|联系).{0,3}(?:人工(?![智费成湖])|真人(?![秀版]))|^人工(?:客服|服务)?\W*$|[和跟]真人"
 )

@@ -124,6 +124,7 @@ def test_a_model_that_searches_for_ever_is_stopped(chat_with):
     ("settings", "reply", "answer"),
     [
         ({}, "NOT_IN_DOCUMENTS: Usually a week.", f"Usually a week.\n\n{GENERAL_GUIDANCE}"),
+        ({}, "NOT\\_IN\\_DOCUMENTS.", "I cannot find this in the documents."),
         ({}, "**NOT_IN_DOCUMENTS**", "I cannot find this in the documents."),
         (
             {"documents_only": True, "contact": "hr@example.com"},
@@ -185,7 +186,15 @@ def test_a_small_handbook_reaches_the_model_whatever_the_wording(tmp_path, name,
     assert reached >= floor
 
 
-@pytest.mark.parametrize("query", ["days until 1 March", "3pm Berlin in New York", "12*12"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "days until 1 March",
+        "3pm Berlin in New York",
+        "what time is 3pm Berlin time in New York?",
+        "12*12",
+    ],
+)
 def test_a_calculation_is_routed_as_if_there_were_no_documents(chat_with, warm_home, query):
     chat, model = chat_with("Soon.", "Soon.")
     turn, alone = chat.ask(query), Frontdesk().chat().ask(query)
@@ -202,7 +211,13 @@ def test_a_sum_or_a_recall_gets_no_remark_about_documents(office, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "query", ["I want to talk to a real person", "can I speak to someone please", "转人工"]
+    "query",
+    [
+        "I want to talk to a real person",
+        "can I speak to someone please",
+        "is there anyone I can talk to?",
+        "转人工",
+    ],
 )
 def test_whoever_asks_for_a_person_gets_the_contact(chat_with, query):
     chat, model = chat_with(contact="hr@example.com")
