@@ -1,7 +1,7 @@
 """The examples in the docs are run, and their links followed.
 
-A block marked `file=PATH` is written into the home folder, one marked `from=PATH` must be that
-file's text, and a `console` block is run: the lines shown must appear, with … for any text.
+A block marked `file=PATH` is written into the home folder, and a `console` block is run:
+the lines shown must appear, with … for any text.
 """
 
 import doctest
@@ -15,14 +15,11 @@ import pytest
 
 from frontdesk import Frontdesk
 from tests.program import FRONTDESK, PYTHON
-from tests.serve.served import serving
-from tests.server import calls
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
-BLOCK = re.compile(r"^```(\w+)(?: (file|from)=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+CHAPTERS = [ROOT / "docs/tutorial.md", ROOT / "docs/tutorial.zh.md"]  # test_tutorial.py runs them
+BLOCK = re.compile(r"^```(\w+)(?: (file)=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def shell(command, folder):
@@ -42,14 +39,12 @@ def play(session, folder):
             assert re.search(pattern, output), f"{command}: no {line!r} in\n{output}"
 
 
-@each_page
+@pytest.mark.parametrize("page", sorted({*PAGES} - {*CHAPTERS}), ids=lambda page: page.name)
 def test_examples(page, hosted, home):
     hosted.default = "An answer."
     (home / "examples").symlink_to(ROOT / "examples")
     for language, mark, path, text in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if mark == "from":
-            assert text in (ROOT / path).read_text(encoding="utf-8")
-        elif mark == "file":
+        if mark == "file":
             (home / path).parent.mkdir(exist_ok=True)
             (home / path).write_text(text, encoding="utf-8")
             if path == "config.yaml":
@@ -63,24 +58,10 @@ def test_examples(page, hosted, home):
             subprocess.run([PYTHON, "-c", text], cwd=home, check=True)
 
 
-@each_page
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", BLOCK.sub("", page.read_text("utf-8"))):
         assert (page.parent / target).exists(), target
-
-
-def test_the_first_tutorial_programs(hosted):
-    hosted.queue("Indivisible.", "Kim.")
-    assert "'user', 'assistant', 'user'" in shell("python examples/tutorial/1_one_agent.py", ROOT)
-    for program in "2_your_loop.py", "3_the_real_loop.py":
-        hosted.queue(calls(("stock", {"item": "Lamps"})), "Three.")
-        assert "-> 3]\nThree." in shell(f"python examples/tutorial/{program}", ROOT)
-
-
-def test_the_tutorials_comparison_of_routers(hosted):
-    hosted.default = '{"desk": "hr"}'
-    words, model = shell("python examples/tutorial/7_two_routers.py", ROOT).splitlines()
-    assert " 0 tokens" in words and "5 of 20 right" in model and " 300 tokens" in model
 
 
 def test_the_command_reference_is_current():
@@ -88,14 +69,6 @@ def test_the_command_reference_is_current():
     assert generate["PAGE"].read_text("utf-8") == "\n".join(generate["sections"]()), (
         "run: make docs"
     )
-
-
-def test_the_tutorials_specialist_is_served(hosted):
-    hosted.default = "Usually not."
-    shell('frontdesk new travel --about "Flights, hotels, visas and luggage"', ROOT)
-    with serving() as served:
-        printed = shell(f"python examples/tutorial/8_a_client.py {served.url}", ROOT)
-    assert printed == "['travel'] Usually not.\n"
 
 
 def test_the_readmes_specialist_cites_its_document(hosted, home):
