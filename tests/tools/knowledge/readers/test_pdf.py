@@ -202,6 +202,13 @@ def test_a_drawing_behind_the_text_strikes_nothing_out(path):
     assert text_of(write_pdf(path, "0 753 m 600 753 l S\n" + at(50, 750, "Ten."))) == "Ten."
 
 
+def test_symbol_fonts_give_what_they_draw(path):
+    shown = [("Plain", "Take 5 "), ("Greek", "#"), ("Plain", "g "), ("Marks", "~")]
+    drawn = "BT 50 750 Td " + " ".join(f"/{font} 10 Tf ({text}) Tj" for font, text in shown) + " ET"
+    write_pdf(path, drawn, characters={"#": "\uf06d", "~": "\uf0fc"})
+    assert text_of(path) == "Take 5 µg ✓"
+
+
 def test_threads_may_read_at_once():
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(text_of, [SAVED / "handbook.pdf"] * 8))) == 1

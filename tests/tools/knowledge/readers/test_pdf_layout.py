@@ -91,10 +91,12 @@ def test_a_heading_under_two_columns_comes_after_both(path):
 
 
 def test_the_stretched_spaces_of_justified_lines_make_no_table(path):
-    drawn = at(50, 712, "Please send the", font="Mono")
-    for y, first, last in (700, "bill", "when"), (688, "back", "home."):
-        drawn += at(50, y, first, font="Mono") + at(140 - 6 * len(last), y, last, font="Mono")
-    assert text_of(write_pdf(path, drawn)) == "Please send the bill when back home."
+    drawn = (
+        at(50, 700 - 12 * n, first, font="Mono")
+        + at(140 - 6 * len(last), 700 - 12 * n, last, font="Mono")
+        for n, (first, last) in enumerate([("Send", "the"), ("bill", "when"), ("back", "home.")])
+    )
+    assert text_of(write_pdf(path, "".join(drawn))) == "Send the bill when back home."
 
 
 @pytest.mark.parametrize(
@@ -102,10 +104,17 @@ def test_the_stretched_spaces_of_justified_lines_make_no_table(path):
     [
         [["No", "Name"], ["1", "Ann"], ["2", "Bo"]],
         [["a1", "b1"], ["a2", "b2"], ["a3", "b3"]],
+        [["Town", "Fee"], ["Oslo", "1"], ["Bodo", "2"], ["Narvik", "3"]],
     ],
 )
 def test_short_cells_that_stand_close_make_no_list_or_sentence(path, rows):
     assert cells_of(write_pdf(path, rows_at(rows, (50, 86), pitch=12))) == rows
+
+
+def test_a_caption_and_a_new_header_start_another_table(path):
+    first = rows_at([["City", "Fee", "Tax"], ["Oslo", "1", "2"], ["Boats"]])
+    write_pdf(path, first + rows_at([["Boat", "Feet"], ["Tern", "20"]], (50, 200), top=640))
+    assert read_blocks(path)[-1].header == "Boat | Feet"
 
 
 @pytest.mark.parametrize("style", ["", "rows", "lines"])
@@ -119,6 +128,14 @@ def test_a_header_cell_of_two_lines_is_one_header(path, style, drop, across):
     body = [["Oslo", "180", "45"], ["Paris", "210", "55"]]
     write_pdf(path, rules + "".join(at(*line) for line in order) + rows_at(body, top=712))
     assert cells_of(path) == [["City", "Hotel Limit", "Daily Meals"], *body]
+
+
+def test_a_merged_cell_is_in_each_row_and_column_that_it_covers(path):
+    boxes = [(45, 675, 100, 40), (145, 695, 200, 20), (45, 635, 100, 40)]
+    rules = "".join("{} {} {} {} re S\n".format(*box) for box in boxes)
+    rows = [["City", "Hotel"], ["", "Low", "High"], ["Oslo", "1", "2"], ["", "3", "4"]]
+    write_pdf(path, rules + grid([145, 245, 345], [695, 675, 655, 635]) + rows_at(rows))
+    assert text_of(path) == "City | Hotel | Hotel\nCity | Low | High\nOslo | 1 | 2\nOslo | 3 | 4"
 
 
 def test_rows_with_no_rule_between_them_stay_rows(path):
@@ -153,3 +170,9 @@ def test_another_table_on_the_next_page_has_its_own_header(path):
     first, second = [["City", "Fee"], ["Oslo", "1"]], [["Boat", "Feet"], ["Tern", "20"]]
     blocks = read_blocks(write_pdf(path, rows_at(first), rows_at(second)))
     assert [(b.header, b.page) for b in blocks[1::2]] == [("City | Fee", 1), ("Boat | Feet", 2)]
+
+
+def test_a_ruled_table_on_its_side(path):
+    rows = [["City", "Rule"], ["Oslo", "Ask"], ["Paris", "Pay"]]
+    table = grid([48, 78, 120], [515, 495, 475, 455]) + rows_at(rows, (50, 80), top=500)
+    assert cells_of(write_pdf(path, f"q 0 1 -1 0 600 0 cm {table} Q")) == rows

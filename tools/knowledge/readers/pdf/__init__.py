@@ -8,8 +8,12 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from tools.knowledge.passages import Block
-from tools.knowledge.readers.pdf import layout
-from tools.knowledge.readers.pdf.headers_footers import without_contents, without_running_lines
+from tools.knowledge.readers.pdf.headers_footers import (
+    Page,
+    without_contents,
+    without_running_lines,
+)
+from tools.knowledge.readers.pdf.layout import Row, Span, has_figure, merged, page_rows
 from tools.knowledge.readers.pdf.lines import Spelling, TextLine, read_pages, runs_of
 from tools.knowledge.readers.tables import table_blocks
 from tools.knowledge.readers.text import with_guessed_headings
@@ -23,40 +27,48 @@ class _Paragraph:
     last_page: int
 
 
-# The rows of a table, each with its page.
-_Table = list[tuple[layout.Row, int]]
+@dataclass
+class _Table:
+    """Each row has its page, and the columns as they stand there."""
+
+    rows: list[tuple[Row, int, list[Span]]]
 
 
 def read(path: Path) -> Iterable[Block]:
     drawn = read_pages(path)
-    reasons = ((number, page.unread) for number, page in enumerate(drawn, 1))
-    unread = [Block("", unread=f"page {n}, which {reason}") for n, reason in reasons if reason]
+    unread = [
+        Block("", unread=f"page {number}, which {page.unread}")
+        for number, page in enumerate(drawn, 1)
+        if page.unread
+    ]
     sizes: Counter[float] = Counter()
     for line in (line for page in drawn for line in page.lines):
         sizes[line.size] += len(line.text)
     if not sizes:
         return unread
     body_size = sizes.most_common(1)[0][0]
-    pages = without_contents(without_running_lines([*map(layout.page_rows, drawn)], body_size))
+    pages = without_contents(without_running_lines([*map(page_rows, drawn)], body_size))
     spelling = Spelling(line.text for page in pages for row in page for line in row)
     blocks = list(_blocks(_parts(pages), spelling, body_size))
     marked = sum(block.level > 0 for block in blocks) > 1
     return [*(blocks if marked else with_guessed_headings(blocks)), *unread]
 
 
-def _parts(pages: list[list[layout.Row]]) -> list[_Paragraph | _Table]:
+def _parts(pages: list[Page]) -> list[_Paragraph | _Table]:
     """The paragraphs and tables. Either may go on in the next column or on the next page."""
     parts: list[_Paragraph | _Table] = []
     for number, page in enumerate(pages, 1):
         # A table's last row may stand alone at the top of a page.
-        if page and page[0][1:] and not page[0][0].table and parts and isinstance(parts[-1], list):
-            _add_table(parts, [(page.pop(0), number)])
-        for is_table, rows in groupby(page, lambda row: row[0].table):
-            if is_table:
-                _add_table(parts, [(row, number) for row in rows])
-            else:
-                for paragraph in _paragraphs([layout.merged(row, " | ") for row in rows], number):
+        if page and len(page[0]) > 1 and not page[0][0].table and _extend(parts, page[:1], number):
+            page = page[1:]
+        for table, alike in groupby(page, lambda row: row[0].table):
+            rows = list(alike)
+            if not table:
+                for paragraph in _paragraphs([merged(row, " | ") for row in rows], number):
                     _add(parts, paragraph)
+            elif not _extend(parts, rows, number):
+                columns = _columns(rows)
+                parts.append(_Table([(row, number, columns) for row in rows]))
     return parts
 
 
@@ -89,7 +101,7 @@ def _wraps(last: TextLine, line: TextLine, edge: float, pitch: float) -> bool:
 def _add(parts: list[_Paragraph | _Table], paragraph: _Paragraph) -> None:
     """Joins a sentence that goes on in the next column or page, past any footnotes."""
     least = 0.95 * paragraph.lines[0].size
-    earlier = (p for p in reversed(parts[-8:]) if isinstance(p, list) or p.lines[-1].size > least)
+    earlier = (p for p in reversed(parts[-8:]) if isinstance(p, _Table) or p.lines[-1].size > least)
     if isinstance(open_ := next(earlier, None), _Paragraph) and _goes_on(open_, paragraph):
         open_.lines += paragraph.lines
         open_.last_page = paragraph.page
@@ -106,36 +118,63 @@ def _goes_on(earlier: _Paragraph, later: _Paragraph) -> bool:
     return line.continues(last) or (unfinished and is_prose)
 
 
-def _add_table(parts: list[_Paragraph | _Table], table: _Table) -> None:
-    """The rows go on with the table that ends the last page, if their columns line up."""
-    if parts and isinstance(last := parts[-1], list) and last[-1][1] < table[0][1]:
-        earlier, rows = ([row for row, _ in each] for each in (last[:1] + last[1:][-50:], table))
-        repeated = [cell.text for cell in earlier[0]] == [cell.text for cell in rows[0]]
-        # Words above figures head a new table.
-        top, *later = map(layout.has_figure, rows)
-        own, before, after = (len(layout.cell_columns(r)) for r in (rows, earlier, earlier + rows))
-        headed = later and all(later) and not (top or repeated) and len(rows[0]) == own
-        if before == after and not headed:
-            last += table[repeated:]
-            return
-    parts.append(table)
+def _columns(rows: list[Row]) -> list[Span]:
+    """The narrowest cells that stand side by side. A wider cell is merged across columns."""
+    columns: list[Span] = []
+    for cell in sorted((cell for row in rows for cell in row), key=lambda c: (c.right, -c.left)):
+        if not columns or cell.left >= columns[-1][1]:
+            columns.append((cell.left, cell.right))
+    return columns
 
 
-def _table_blocks(table: _Table, spelling: Spelling) -> Iterator[Block]:
-    columns = layout.cell_columns([row for row, _ in table])
-    place = {id(cell): number for number, column in enumerate(columns) for cell in column}
-    grid = [[""] * len(columns) for _ in table]
-    for texts, (row, _) in zip(grid, table, strict=True):
+def _under(left: float, right: float, columns: list[Span]) -> list[int]:
+    return [n for n, (start, end) in enumerate(columns) if left < end and start < right]
+
+
+def _extend(parts: list[_Paragraph | _Table], rows: list[Row], page: int) -> bool:
+    """Adds the rows to the table that ends the last page, if they belong to it."""
+    if not (parts and isinstance(table := parts[-1], _Table)) or table.rows[-1][1] != page - 1:
+        return False
+    columns, own = table.rows[-1][2], _columns(rows)
+    top = zip(rows, (row for row, _, _ in table.rows), strict=False)
+    same = [[cell.text for cell in a] == [cell.text for cell in b] for a, b in top]
+    repeated = [*same, False].index(False)
+    places = [_under(*column, columns) for column in own]
+    fits = all(len(at) == 1 for at in places) and len({at[0] for at in places}) == len(own)
+    # Words above figures, or bold type above plain, head a new table.
+    first, *later = map(has_figure, rows)
+    bold = all(cell.bold for cell in rows[0]) and not all(cell.bold for cell in rows[-1])
+    headed = len(rows[0]) == len(own) and (bold or (later and all(later) and not first))
+    if repeated and len(own) == len(columns):
+        columns = own
+    elif not fits or (headed and not repeated):
+        return False
+    table.rows += [(row, page, columns) for row in rows[repeated:]]
+    return True
+
+
+def _table_blocks(table: _Table, spelling: Spelling) -> list[Block]:
+    grid = []
+    for row, _, columns in table.rows:
+        cells: list[str | None] = [""] * len(columns)
         for cell in row:
-            texts[place[id(cell)]] += f" {spelling.joined(cell.text.splitlines())}"
-    blocks = (block for block in table_blocks(grid) if block.text)
-    return (replace(block, page=page) for block, (_, page) in zip(blocks, table, strict=False))
+            first, *rest = _under(cell.left, cell.right, columns) or [len(columns) - 1]
+            text = f"{cells[first] or ''} {spelling.joined(cell.text.splitlines())}"
+            cells[first : first + 1 + len(rest)] = [text, *(None for _ in rest)]
+        grid.append(cells)
+    # Counted from the end, because a header of two rows is one block.
+    blocks = [block for block in table_blocks(grid) if block.text]
+    pages = [page for _, page, _ in table.rows][-len(blocks) :]
+    return [
+        replace(block, page=page, header=block.header if grid[1:] else "")
+        for block, page in zip(blocks, pages, strict=False)
+    ]
 
 
 def _blocks(parts: list[_Paragraph | _Table], spelling: Spelling, body: float) -> Iterator[Block]:
     sizes = sorted({p.lines[0].size for p in parts if isinstance(p, _Paragraph)}, reverse=True)
     for part in parts:
-        if isinstance(part, list):
+        if isinstance(part, _Table):
             yield from _table_blocks(part, spelling)
             continue
         line, words = part.lines[0], spelling.joined(line.text for line in part.lines)

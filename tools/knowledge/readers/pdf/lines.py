@@ -1,9 +1,10 @@
-"""Gathers the characters on a page into lines, and mends words that a line break has split."""
+"""Gathers a page's characters into lines and its strokes into rules, and mends broken words."""
 
 import ctypes
 import math
 import re
 import threading
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -18,22 +19,25 @@ import pypdfium2.raw as pdfium
 
 from common.errors import InputError
 from common.text import english_word_list
-from tools.knowledge.readers.typography import ends_sentence, lowered, raised
+from tools.knowledge.readers.typography import ends_sentence, in_font, lowered, raised
 
 T = TypeVar("T")
 
 # Stands for a glyph that the file gives no character for. It is mostly a ligature.
 UNKNOWN = "\0"
 
-# Horizontal or vertical lines, by their distance from the page's edge: where each starts and ends.
-Rules = dict[int, list[tuple[float, float]]]
+# In points. Strokes that come this near each other touch, and a thinner box is a stroke.
+NEAR = 3
+# In ems. A shorter line is a cell or a label, and was not broken for lack of room.
+PROSE_WIDTH = 10
+
+FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?\d([\d.,:/ -]*\d)? ?[%)€]?")
+MARKER = r"[-–•·▪◦*●○■◆❖►✓\uf000-\uf0ff]|\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|第\w{1,6}[章节条]"
+ITEM = re.compile(rf"({MARKER})\s|（?[\d一二三四五六七八九十]{{1,3}}[、）]")
 
 # PDFium must not be entered by two threads at once, even for different files.
 _PDFIUM = threading.Lock()
 
-MARKER = r"[-–•·▪◦*\uf000-\uf0ff]|\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|第\w{1,6}[章节条]"
-ITEM = re.compile(rf"({MARKER})\s|（?[\d一二三四五六七八九十]{{1,3}}[、）]")
-FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?\d([\d.,:/ -]*\d)? ?[%)€]?")
 _WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _HYPHENS = "-\u2010\xad"
 _WORD = re.compile(rf"(?:[^\W\d_]|{UNKNOWN})+")
@@ -49,7 +53,10 @@ _LIGATURES = {
 
 @dataclass(frozen=True)
 class TextLine:
-    """Text on one baseline, up to a wide gap. It is measured in points, and `y` grows upward."""
+    """Text on one baseline, up to a wide gap. It is measured in points, and `y` grows upward.
+
+    `order` counts the lines as they were drawn. A cell has its table's number, from 1.
+    """
 
     text: str
     left: float
@@ -57,13 +64,12 @@ class TextLine:
     y: float
     size: float
     bold: bool
-    order: int  # in which the page's lines were drawn
-    table: int = 0  # for a cell, a number that only its table has
+    order: int
+    table: int = 0
 
     @property
     def wide(self) -> bool:
-        """A shorter line is a cell or a label, and was not broken for lack of room."""
-        return self.right - self.left > 10 * self.size
+        return self.right - self.left > PROSE_WIDTH * self.size
 
     def is_like(self, last: "TextLine") -> bool:
         weight = last.bold == self.bold or self.text[0].islower()
@@ -77,25 +83,41 @@ class TextLine:
         return self.is_like(last) and small and not ends_sentence(last.text)
 
 
+class Rule(NamedTuple):
+    """A straight stroke. A horizontal one is `at` a height, and runs from left to right."""
+
+    at: float
+    start: float
+    end: float
+
+
 class DrawnPage(NamedTuple):
+    """`turned` lines run in another direction than the rest. `unread` is why text is missing."""
+
     lines: list[TextLine]
-    rules: Rules  # the horizontal ones
-    unread: str  # why text is missing
+    turned: list[TextLine]
+    horizontal: list[Rule]
+    vertical: list[Rule]
+    unread: str = ""
 
 
 class _Font(NamedTuple):
     size: float
     bold: bool
     angle: float
+    symbols: str
 
 
 class _Glyph(NamedTuple):
+    """`space` stands before it: " " if drawn, "?" if PDFium infers one. `owner` drew it."""
+
     char: str
-    space: str  # before it: " " if the file has one, or "?" if PDFium infers one
+    space: str
     left: float
     right: float
     y: float
     font: _Font
+    owner: bytes
 
 
 def read_pages(path: Path) -> list[DrawnPage]:
@@ -106,8 +128,14 @@ def read_pages(path: Path) -> list[DrawnPage]:
             if error.err_code == pdfium.FPDF_ERR_PASSWORD:
                 raise InputError(f"{path} is locked. Save a copy without the password.") from error
             raise
+        pages = []
         with closing(document):
-            return [_drawn(document, number) for number in range(len(document))]
+            for number in range(len(document)):
+                try:
+                    pages.append(_drawn(document[number]))
+                except pypdfium2.PdfiumError:
+                    pages.append(DrawnPage([], [], [], [], "is damaged"))
+        return pages
 
 
 def runs_of(items: Iterable[T], follows: Callable[[T, T], bool]) -> list[list[T]]:
@@ -121,38 +149,78 @@ def runs_of(items: Iterable[T], follows: Callable[[T, T], bool]) -> list[list[T]
     return runs
 
 
-def _drawn(document: Any, number: int) -> DrawnPage:
-    try:
-        page = document[number]
-    except pypdfium2.PdfiumError:
-        return DrawnPage([], {}, "is damaged")
+def _drawn(page: Any) -> DrawnPage:
     with closing(page), closing(page.get_textpage()) as text:
-        glyphs, rules, borders = list(_glyphs(text.raw)), Rules(), Rules()
-        for path in page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], 1):
-            for (left, right), (low, high) in _sides(path):
-                if high - low < 1:
-                    rules.setdefault(round(low), []).append((left, right))
-                elif right - left < 1:
-                    borders.setdefault(round(left), []).append((low, high))
-        images = [each.get_bounds() for each in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
-        share = sum((r - x) * (t - y) for x, y, r, t in images) / math.prod(page.get_size())
-    # A scan may bear a typed stamp or page number.
-    scanned = (share > 0.4 and len(glyphs) < 200) or (not glyphs and bool(images or rules))
-    runs = runs_of(glyphs, lambda last, glyph: _follows(last, glyph, borders))
-    lines = (_line(run, rules, order) for order, run in enumerate(_cells(runs)))
-    return DrawnPage([line for line in lines if line.text], rules, "may be scanned" * scanned)
+        glyphs = list(_glyphs(text.raw))
+        angles = Counter(glyph.font.angle for glyph in glyphs)
+        angle = max(angles, key=angles.__getitem__, default=0)
+        shapes = list(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE]))
+        horizontal, vertical = _rules(shapes, angle)
+        scanned = _is_scanned(page, shapes, len(glyphs))
+    runs = runs_of(glyphs, lambda last, glyph: _follows(last, glyph, vertical))
+    drawn = DrawnPage([], [], horizontal, vertical, "may be scanned" * scanned)
+    for order, run in enumerate(_cells(runs)):
+        if (line := _line(run, horizontal, order)).text:
+            (drawn.lines if run[0].font.angle == angle else drawn.turned).append(line)
+    return drawn
 
 
-def _sides(path: Any) -> Iterator[list[list[float]]]:
-    """How far each straight side of a shape reaches, across the page and up it."""
-    x, y, matrix, last = ctypes.c_float(), ctypes.c_float(), path.get_matrix(), (0, 0)
-    for index in range(pdfium.FPDFPath_CountSegments(path)):
-        pdfium.FPDFPathSegment_GetPoint(
-            segment := pdfium.FPDFPath_GetPathSegment(path, index), x, y
-        )
-        start, last = last, matrix.on_point(x.value, y.value)
-        if pdfium.FPDFPathSegment_GetType(segment) == pdfium.FPDF_SEGMENT_LINETO:
-            yield [sorted(ends) for ends in zip(start, last, strict=True)]
+def _is_scanned(page: Any, shapes: list[Any], characters: int) -> bool:
+    """Whether pictures stand in for the text. A scan may bear a typed stamp or page number."""
+    images = (_matrix(shape) for shape in shapes if shape.type == pdfium.FPDF_PAGEOBJ_IMAGE)
+    share = sum(abs(m.a * m.d - m.b * m.c) for m in images) / math.prod(page.get_size())
+    return bool(characters < 200 and share > 0.4) or bool(shapes and not characters)
+
+
+def _matrix(shape: Any) -> Any:
+    own = shape.get_matrix()
+    return own.multiply(_matrix(shape.container)) if shape.container else own
+
+
+def _rules(shapes: list[Any], angle: float) -> tuple[list[Rule], list[Rule]]:
+    """The horizontal and the vertical rules, sorted, as they lie for text at this angle."""
+    horizontal, vertical = [], []
+    for points in (points for shape in shapes for points in _strokes(shape, angle)):
+        (left, right), (low, high) = ((min(each), max(each)) for each in zip(*points, strict=True))
+        if high - low <= min(NEAR, right - left):
+            horizontal.append(Rule((low + high) / 2, left, right))
+        elif right - left <= NEAR:
+            vertical.append(Rule((left + right) / 2, low, high))
+    return _joined(horizontal), _joined(vertical)
+
+
+def _strokes(shape: Any, angle: float) -> Iterator[list[tuple[float, float]]]:
+    """The points of each straight side of an outline, or of each part of a filled shape."""
+    x, y, fill, outlined = ctypes.c_float(), ctypes.c_float(), ctypes.c_int(), ctypes.c_int()
+    pdfium.FPDFPath_GetDrawMode(shape, fill, outlined)
+    matrix, steps = _matrix(shape).rotate(angle), []
+    for index in range(pdfium.FPDFPath_CountSegments(shape)):
+        segment = pdfium.FPDFPath_GetPathSegment(shape, index)
+        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        steps.append((pdfium.FPDFPathSegment_GetType(segment), matrix.on_point(x.value, y.value)))
+    if outlined:
+        sides = ((a, *step) for (_, a), step in pairwise(steps))
+        return ([a, b] for a, kind, b in sides if kind == pdfium.FPDF_SEGMENT_LINETO)
+    parts = runs_of(steps, lambda _, step: step[0] != pdfium.FPDF_SEGMENT_MOVETO)
+    return ([point for _, point in part] for part in parts)
+
+
+def _joined(pieces: list[Rule]) -> list[Rule]:
+    """A table's rules are often drawn cell by cell, or twice."""
+    rules = []
+    for level in runs_of(sorted(pieces), lambda a, b: b.at - a.at <= NEAR):
+        rule, *rest = sorted(level, key=lambda piece: piece.start)
+        for piece in rest:
+            if piece.start > rule.end + NEAR or abs(piece.at - rule.at) > 2 * NEAR:
+                rules.append(rule)
+                rule = piece
+            rule = rule._replace(end=max(rule.end, piece.end))
+        rules.append(rule)
+    return sorted(rule for rule in rules if rule.end - rule.start > NEAR)
+
+
+def between(rules: list[Rule], low: float, high: float) -> list[Rule]:
+    return rules[bisect(rules, (low,)) : bisect(rules, (high,))]
 
 
 def _glyphs(text: Any) -> Iterator[_Glyph]:
@@ -169,9 +237,10 @@ def _glyphs(text: Any) -> Iterator[_Glyph]:
             char = "-" if pdfium.FPDFText_IsHyphen(text, index) else UNKNOWN
         owner = bytes(pdfium.FPDFText_GetTextObject(text, index))
         font = fonts.get(owner) or fonts.setdefault(owner, _font(text, index))
-        quarters = round(font.angle / 90)
-        if abs(font.angle - 90 * quarters) > 15:
+        if font.angle % 90:
             continue  # A watermark.
+        if "\uf021" <= char <= "\uf0ff" or "dings" in font.symbols:
+            char = in_font(char, font.symbols)
         pdfium.FPDFText_GetCharOrigin(text, index, x, y)
         pdfium.FPDFText_GetLooseCharBox(text, index, box)
         # Measured along the text, so that a page on its side reads like any other.
@@ -180,8 +249,8 @@ def _glyphs(text: Any) -> Iterator[_Glyph]:
             (box.bottom, box.top, -x.value),
             (-box.right, -box.left, -y.value),
             (-box.top, -box.bottom, x.value),
-        )[quarters]
-        yield _Glyph(char, space, left, right, baseline, font)
+        )[int(font.angle) // 90]
+        yield _Glyph(char, space, left, right, baseline, font, owner)
         space = ""
 
 
@@ -191,67 +260,78 @@ def _font(text: Any, index: int) -> _Font:
     pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
     size = abs(pdfium.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
     bold = any(mark in name.value.lower() for mark in (b"bold", b"black", b"-medi", b"cmbx"))
-    return _Font(round(size, 1) or 1, bold, math.degrees(math.atan2(matrix.b, matrix.a)))
+    angle = math.degrees(math.atan2(matrix.b, matrix.a))
+    square = 90 * round(angle / 90)
+    angle = square % 360 if abs(angle - square) < 15 else angle
+    found = re.search(rb"\b(symbol|w\w+dings) ?(\d?)", name.value.lower())
+    symbols = b" ".join(found.groups()).decode().strip() if found else ""
+    return _Font(round(size, 1) or 1, bold, angle, symbols)
 
 
-def _follows(last: _Glyph, glyph: _Glyph, borders: Rules) -> bool:
+def _follows(last: _Glyph, glyph: _Glyph, vertical: list[Rule]) -> bool:
     em, gap = max(last.font.size, glyph.font.size), glyph.left - last.right
-    # Only smaller type is raised or lowered, and a justified line may stretch its spaces far.
+    apart = gap > em / 2 or glyph.owner != last.owner
+    chinese = apart and glyph.space != " " and _WIDE.match(last.char) and _WIDE.match(glyph.char)
+    reach = 0.4 if chinese else 1.3
+    # Only smaller type is raised or lowered.
     drift = 0.2 if last.font.size == glyph.font.size else 0.7
-    if abs(glyph.y - last.y) > drift * em or gap > 1.3 * em or glyph.left < last.left - em:
+    if abs(glyph.y - last.y) > drift * em or gap > reach * em or glyph.left < last.left - em:
         return False
-    apart = gap > (0.5 if glyph.space == " " else 0.1) * em
-    between = range(round(last.right), round(glyph.left) + 1) if apart else ()
-    return not any(low < glyph.y < high for x in between for low, high in borders.get(x, ()))
-
-
-def _rules_through(glyph: _Glyph, rules: Rules) -> Iterator[tuple[float, float]]:
-    low, high = (round(glyph.y + share * glyph.font.size) for share in (0.2, 0.4))
-    for height in range(low, high + 1):
-        for start, end in rules.get(height, ()):
-            if start < (glyph.left + glyph.right) / 2 < end:
-                yield start, end
+    borders = between(vertical, last.left, glyph.left + 1) if apart else ()
+    return not any(rule.start < glyph.y and glyph.y + em / 2 < rule.end for rule in borders)
 
 
 def _cells(runs: list[list[_Glyph]]) -> Iterator[list[_Glyph]]:
-    """Splits a column of figures from the next, which a spreadsheet sets closer than a space."""
+    """Splits a run at a small gap that other lines share, as a spreadsheet's cells nearly touch."""
+    found = [(run, list(_cell_starts(run))) for run in runs]
+    edges = Counter(round(run[n].left) for run, starts in found for n in (0, *starts))
+    for run, starts in found:
+        cuts = [n for n in starts if edges[round(run[n].left)] > 2]
+        yield from (run[start:end] for start, end in pairwise([0, *cuts, len(run)]))
 
-    def cut(run: list[_Glyph]) -> int:
-        # Each piece of text that is drawn at once has a font object of its own.
-        n = next((n for n, glyph in enumerate(run) if glyph.font is not run[0].font), 0)
-        apart = n and run[n].space != " " and run[n].left - run[n - 1].right > run[n].font.size / 9
-        return n if apart and FIGURE.fullmatch("".join(glyph.char for glyph in run[:n])) else 0
 
-    edges = Counter(round(run[cut(run)].left) for run in runs)
-    for run in runs:
-        n = cut(run)
-        yield from (run[:n], run[n:]) if n and edges[round(run[n].left)] > 2 else (run,)
+def _cell_starts(run: list[_Glyph]) -> Iterator[int]:
+    """Where a cell may start: after a figure, or a gap that is no justified line's space."""
+    gaps = [(glyph.left - last.right) / glyph.font.size for last, glyph in pairwise(run)]
+    for n, gap in enumerate(gaps, 1):
+        if gap < 0.1:
+            continue
+        apart = n < 20 and run[n].owner != run[n - 1].owner and run[n].space != " "
+        figure = apart and FIGURE.fullmatch("".join(glyph.char for glyph in run[:n]))
+        wide = gap > (0.65 if run[n].space == " " else 0.45)  # A typewriter's space is 0.6.
+        odd = wide and sum(abs(gap - other) < 0.05 for other in gaps) == 1
+        if figure or (odd and not run[n].char.islower()):
+            yield n
 
 
 def _spaced(run: list[_Glyph], size: float) -> Iterator[_Glyph]:
     """The glyphs, with a space at each gap that is clearly wider than those between letters."""
-    gaps = [(a.char + b.char, (b.left - a.right) / size) for a, b in pairwise(run)]
+    gaps = [
+        (last.char + each.char, (each.left - last.right) / size) for last, each in pairwise(run)
+    ]
     inner = [gap for pair, gap in gaps if pair.isalpha()]
     tracking = usual if len(inner) > 3 and 0.03 < (usual := median(inner)) < 0.22 else 0
-    for glyph, (pair, gap) in zip(run, [("", 0), *gaps], strict=True):
+    yield run[0]._replace(space="")
+    for glyph, (pair, gap) in zip(run[1:], gaps, strict=True):
         wide = gap > tracking + 0.15 and not _WIDE.search(pair)
         spaced = wide or glyph.space == " " or (glyph.space and not tracking)
         space = " " if spaced and "\xad" not in pair else ""
         yield glyph if space == glyph.space else glyph._replace(space=space)
 
 
-def _line(run: list[_Glyph], rules: Rules, order: int) -> TextLine:
+def _line(run: list[_Glyph], horizontal: list[Rule], order: int) -> TextLine:
     size = Counter(glyph.font.size for glyph in run).most_common(1)[0][0]
     y = next(glyph.y for glyph in run if glyph.font.size == size)
     left, right = min(glyph.left for glyph in run), max(glyph.right for glyph in run)
+    # A rule that runs far past the line is part of a drawing.
+    through = between(horizontal, y + 0.17 * size, y + 0.45 * size)
+    strikes = [rule for rule in through if left - size < rule.start and rule.end < right + size]
     kept, gap = [], False
     for glyph in _spaced(run, size):
-        # A rule that runs far past the line is part of a drawing.
-        through = _rules_through(glyph, rules) if rules else ()
-        struck = any(left - size < start and end < right + size for start, end in through)
+        struck = strikes and any(s.start < (glyph.left + glyph.right) / 2 < s.end for s in strikes)
         if not struck:
             kept.append(glyph._replace(space=" ") if gap else glyph)
-        gap = struck and (gap or bool(glyph.space))
+        gap = bool(struck and (gap or glyph.space))
 
     def shift(glyph: _Glyph) -> Any:
         rise = (glyph.y - y) / size
@@ -292,11 +372,12 @@ class Spelling:
         if line[-1] == "\xad" or not (head and tail):
             return line
         first, second = head[0].casefold(), tail[0].casefold()
+        if first + second in self._words:
+            return line[:-1]
+        named = tail[0][0].isupper() and not head[0].isupper()
         # PDFium gives a soft hyphen at a line's end as a plain one, so the words must decide.
         two = {first, second} <= self._words and f"\n{first}{second} " not in english_word_list()
-        named = tail[0][0].isupper() and not head[0].isupper()
-        compound = two or named or f"{first}-{second}" in self._words
-        return line if compound and first + second not in self._words else line[:-1]
+        return line if named or two or f"{first}-{second}" in self._words else line[:-1]
 
     def _with_ligature(self, found: re.Match[str]) -> str:
         word = found[0]
