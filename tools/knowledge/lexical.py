@@ -28,7 +28,7 @@ from router.normalize import Speller, vocabulary
 
 SATURATION, LENGTH_EFFECT = 1.5, 0.75  # BM25's k1 and b
 HEADING_MENTIONS = 8  # for a word that is a passage's whole heading; less in a longer one
-QUESTION_MENTIONS = 1.0  # for a word of a question that `teach` wrote about the passage
+QUESTION_MENTIONS = 2.0  # for a word of a question that `teach` wrote about the passage
 # Smooths IDF: in a folder of a few passages, even a rare word is in a large share of them.
 _UNSEEN_PASSAGES = 10
 

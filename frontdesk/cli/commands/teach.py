@@ -98,7 +98,7 @@ def estimate(desk: Frontdesk, lessons: Sequence[Lesson]) -> Iterator[str]:
         read, written = sum(j.input_tokens for j in jobs), sum(j.output_tokens for j in jobs)
         service, price = desk.settings.models.get(model.name), "at a price that is not set"
         if is_embedded(model):
-            minutes = round((read / READ_RATE + written / WRITE_RATE) / 60)
+            minutes = 1 + int(read / READ_RATE + written / WRITE_RATE) // 60
             price = f"taking about {count(minutes, 'minute')} on two cores"
         elif service and service.input_price is not None and service.output_price is not None:
             cost = (read * service.input_price + written * service.output_price) / 1e6
