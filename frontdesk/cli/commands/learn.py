@@ -96,7 +96,7 @@ def _labels(
     desk: Frontdesk, old: RouteTable, corrections: list[Correction]
 ) -> tuple[list[Label], list[Label]]:
     """The referrals to add to the learned examples, and those to take out."""
-    if not desk.history.count():  # which spares a new home folder the fit
+    if not (old.routes or desk.history.count()):  # which spares a new home folder the fit
         return [], []
     entries = (e for rule in REFERRALS for e in desk.history.entries(Selection(rule=rule)))
     table = desk.routing.table_with(learned := learning.teach(old, corrections))
