@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -144,8 +145,11 @@ class ChatBody(Body):
             raise HttpError(400, _NOTHING_TO_ANSWER, param="messages")
         return list(map(with_image_parts, said))
 
-    def conversation(self, to: str | None) -> Conversation:
-        """The messages as turns. Consecutive ones of a role are joined; any reply ends a turn."""
+    def conversation(self, to: str | None, join: bool = True) -> Conversation:
+        """The messages as turns. Consecutive ones of a role are joined; any reply ends a turn.
+
+        Without `join`, each user message is a turn: one that got no reply may have been private.
+        """
         said = [message for message in self.messages if message.text or message.images]
         instructions = _joined([m.text for m in said if m.role in ("system", "developer")])
         spoken = (
@@ -156,7 +160,7 @@ class ChatBody(Body):
         )
         earlier: Exchanges = []
         query = None
-        for role, run in groupby(spoken, _run_key):
+        for role, run in groupby(spoken, partial(_run_key, join=join)):
             messages = list(run)
             text = _joined([message.text for message in messages])
             if role != "assistant":
@@ -204,10 +208,10 @@ async def read_body(request: Request, shape: type[B]) -> B:
         raise HttpError(400, f"The body is not valid JSON: {error}.") from error
 
 
-def _run_key(message: Message) -> object:
+def _run_key(message: Message, join: bool) -> object:
     """Equal for the messages that may be joined."""
-    is_command = message.role == "user" and COMMAND.fullmatch(message.text)
-    return id(message) if is_command else message.role
+    apart = message.role == "user" and (not join or COMMAND.fullmatch(message.text))
+    return id(message) if apart else message.role
 
 
 def _joined(texts: list[str]) -> str:

@@ -128,7 +128,7 @@ class _Handlers:
         return JSONResponse({"status": "failing", "failing": failing}, 503)
 
     async def _answer(self, body: ChatBody, user: str, to: str | None, out: Completion) -> None:
-        said = await run_in_threadpool(body.conversation, to)
+        said = await run_in_threadpool(body.conversation, to, not self._desk.settings.private)
         replayed = partial(self._replayed, body, user, said.instructions)
         chat, last = await run_in_threadpool(replayed, said.earlier)
         query, typed, preface = said.query, said.query, ""

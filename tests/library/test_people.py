@@ -11,6 +11,7 @@ from agents.models.base import Reply, Text, Usage
 from agents.turns import Query
 from common import InputError
 from frontdesk import Done, Frontdesk
+from tests.program import run
 from tests.scripted import call
 from tests.server import hang
 
@@ -177,6 +178,7 @@ def test_people_have_their_own_chats_rows_and_corrections_and_none_of_the_owners
         assert [entry.user for entry in desk.history.entries()] == ["kim"]
         assert [each.route for each in desk.history.corrections().values()] == ["hr"]
         assert desk.route("who keeps the zorblat").abstained
+    assert "zorblat" in run("history", "--user", "KIM").stdout
     with Frontdesk() as desk:
         assert [len(desk.chat("trip", user=u).turns) for u in ("kim", "lee", None)] == [1, 0, 0]
 

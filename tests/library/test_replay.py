@@ -46,6 +46,12 @@ def test_a_query_that_got_no_reply_is_not_joined_to_the_next():
     assert conversation.query.text == "@code reverse a string"
 
 
+def test_a_query_that_failed_is_not_joined_to_the_next_where_it_may_be_private():
+    body = ChatBody(messages=[{"role": "user", "content": text} for text in (SALARY, "a joke")])
+    assert body.conversation(None, join=False).query.text == "a joke"
+    assert SALARY in body.conversation(None).query.text
+
+
 def test_a_private_specialist_cannot_hand_an_attachment_back(desk, hosted):
     hosted.queue(calls(("refer", {"specialist": "general", "search": ""})))
     turn = list(desk.chat().send(Query("Is my salary right?", "Pay: 4711")))[-1].turn

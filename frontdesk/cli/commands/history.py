@@ -120,6 +120,11 @@ def _number(typed: str) -> int:
     return int(typed)
 
 
+def _person(typed: str) -> str:
+    """A person's name as chats store it."""
+    return _text(typed).strip().casefold()
+
+
 def _text(typed: str) -> str:
     if not typed.strip():
         raise click.BadParameter("It is empty.")
@@ -137,7 +142,7 @@ def _text(typed: str) -> str:
     metavar="RULE",
     help="Only what this rule decided.",
 )
-@click.option("--user", type=_text, metavar="NAME", help="Only what this person asked.")
+@click.option("--user", type=_person, metavar="NAME", help="Only what this person asked.")
 @click.option("--id", type=_number, metavar="N", help="Only this entry.")
 @click.option("--limit", "-n", type=_number, metavar="N", help=f"List this many ({LISTED}).")
 @json_option
@@ -278,12 +283,11 @@ def replay(desk: Frontdesk, since: float | None, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("name", type=_text)
+@click.argument("name", type=_person)
 @click.option("--revoke", is_flag=True, help="End all of this person's tokens.")
 @pass_desk
 def token(desk: Frontdesk, name: str, revoke: bool) -> None:
     """Print a new personal token, with which the servers know NAME."""
-    name = name.strip()
     if not revoke:
         terminal.result(desk.tokens.issue(name))
         terminal.note(f"This token is {name}'s. Copy it now: only its hash is stored.")
