@@ -142,7 +142,7 @@ class Dispatcher:
             return decision
         ranked = tuple(
             replace(each, evidence=tuple(e for e in each.evidence if fold(e) in fold(text)))
-            if each.tier == "meaning" or (each.tier == "documents" and self._is_private(each.name))
+            if each.tier in ("documents", "meaning") and self._is_private(each.name)
             else each
             for each in decision.ranked
         )
