@@ -74,10 +74,15 @@ def test_a_resumed_chat_has_a_recap_and_saves_as_it_exports(saved, tmp_path):
     assert "Did you mean 'trip'?" in chats("--export", "trap", status=2)
 
 
-def test_a_released_store_is_read_and_left_unchanged(home):
+def test_a_released_store_is_read_and_its_migration_changes_no_turn(home):
     home.mkdir()
     shutil.copy(RELEASED, home)
     for chat in (listed := Frontdesk().chats.summaries()):
         assert chats("--export", chat.name).startswith(f"# {chat.title}\n")
         assert chat.name in chats("--search", chat.title.removesuffix("…"))
-    assert listed and (home / "chats.db").read_bytes() == RELEASED.read_bytes()
+    assert listed and rows(home / "chats.db") == rows(RELEASED)
+
+
+def rows(path):
+    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as store:
+        return store.execute("SELECT id, chat, time, query, turn FROM turns").fetchall()
