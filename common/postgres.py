@@ -49,9 +49,10 @@ _DIALECT = (
     (r"\?", "%s"),
     (r":(\w+)", r"%(\1)s"),
 )
-# An unencoded @ or / in a password would make part of it the host, which errors quote.
-_HOST = r"(\[[^]@]*]|[^@/?:,[]*)(:\d+)?"
-_URL = re.compile(rf"postgres(ql)?://([^@/?]*@)?{_HOST}(,{_HOST})*([/?][^@]*)?")
+# Errors quote the host and the database's name, so no part of a password may be read as either.
+# That would happen with an unencoded @ or / in it, or with `&password=` in place of `?password=`.
+_HOST = r"(\[[^]@]*]|[^@/?:,[=]*)(:\d+)?"
+_URL = re.compile(rf"postgres(ql)?://([^@/?]*@)?{_HOST}(,{_HOST})*(/[^@?=]*)?(\?[^@]*)?")
 
 logging.getLogger("psycopg").addHandler(logging.NullHandler())  # failures are raised instead
 
@@ -133,11 +134,12 @@ class Postgres:
             if self._pool is None:
                 if (started := time.monotonic()) < self._retry_at:
                     raise UnreachableError(self._failure)
-                try:  # a pool would wait for its timeout, and not tell the cause
+                try:  # one plain connection first: a pool only times out, and hides the cause
                     psycopg.connect(**self._options).close()
                 except psycopg.Error as error:
                     now = time.monotonic()
-                    self._retry_at = now + 0.5 + 5 * (now - started)  # slow tries are made seldom
+                    # Every caller waits during a try, so the longer it took, the longer the pause.
+                    self._retry_at = now + 0.5 + 5 * (now - started)
                     self._failure = self._unreachable(error)
                     raise UnreachableError(self._failure) from None
                 self._migrated.clear()
@@ -248,7 +250,7 @@ def copy_rows(source: Database, server: Postgres, table: str) -> int:
     """
     target, copied, last = server.store(source.path, source.migrations), 0, 0
     with server.store(Path("copied"), _COPIED).read(), target.read():
-        pass  # which makes their tables
+        pass  # the first use of a store creates its tables
     page = f"SELECT * FROM {table} WHERE id > ? ORDER BY id LIMIT {_BATCH}"
     note = """INSERT INTO copied SELECT unnest(CAST(? AS TEXT[]))
         ON CONFLICT DO NOTHING RETURNING origin"""

@@ -115,6 +115,8 @@ def test_doctor_names_the_database_and_never_its_password(cluster, database, hos
         "postgresql://desk:secret%zz@/db",
         "postgresql://desk:secret",
         "postgresql:///db?password=a&secret",
+        "postgresql:///db&password=secret",
+        "postgresql://localhost;password=secret",
         "mysql://desk:secret@/db",
         "password=secret",
     ],
