@@ -266,7 +266,6 @@ class History:
         row = {"digest": digest, "user": user, "turn_id": authorship.turn_id, "time": time.time()}
         with self.database.write() as connection:
             insert(connection, "replies", **row, steps=json.dumps(authorship.steps))
-        self._expire()
 
     def who_replied(self, digests: Sequence[str], user: str) -> dict[str, Authorship]:
         """The latest record of each digest that is known among this user's replies."""
@@ -313,10 +312,10 @@ class History:
                     selection.user is None or user in ("", selection.user)
                 ):
                     corrections.add(id)
-            # Corrections and replies have a time and a user of their own.
-            if (selection.specialist, selection.rule, selection.id, selection.turn_id) == (
-                None,
-            ) * 4:
+            # Corrections and replies can be selected directly, unless a filter is for entries only.
+            if selection == Selection(
+                selection.since, selection.before, selection.text, user=selection.user
+            ):
                 where = selection.sql()
                 rows = connection.execute(
                     f"SELECT id, query FROM corrections WHERE {where}", values
