@@ -47,7 +47,7 @@ def _source_line(citation: Citation) -> str:
 
 
 def without_sources(reply: str) -> str:
-    """An earlier reply as its specialist's history has it. A model would imitate the list."""
+    """An earlier reply without the sources or remark that we added, which a model would imitate."""
     answer, heading, rest = reply.rstrip().rpartition("\nSources:")
     if answer and _SOURCES.fullmatch(heading + rest):
         numbers = re.findall(r"\n- \[(\d{1,3})\]", rest)
@@ -71,7 +71,7 @@ class Completion:
 
     @asynccontextmanager
     async def sending(self, scope: Scope, receive: Receive, send: Send) -> AsyncIterator[None]:
-        """Leaving it ends the response. A failure before any text is raised, to have a status."""
+        """Ends the response on exit. A failure becomes a status, or an event once text has gone."""
         self._send = send
         keep_open = asyncio.create_task(self._keep_open())
         try:

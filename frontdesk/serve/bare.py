@@ -22,7 +22,7 @@ CLIENT_TASK = re.compile(
 
 
 def bare_model(desk: Frontdesk) -> Model:
-    """The model that may read any chat. Such a request quotes one, in no form that can be split."""
+    """The model that may read private turns too, since such a request quotes the whole chat."""
     model, *others = set(map(desk.factory.model_of, desk.settings.private or [GENERAL]))
     if others:
         message = "This request may quote private turns, and no one model may read them all."

@@ -22,7 +22,7 @@ B = TypeVar("B", bound="Body")
 
 MAX_BODY_BYTES = 20_000_000
 MAX_MESSAGES = 4_000
-MAX_TEMPERATURE = 1.0  # some services refuse more, and would then be sent no one's temperature
+MAX_TEMPERATURE = 1.0  # some services refuse a higher one
 
 _IMAGE = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=\s]+")
 _BARE_MENTION = re.compile(r"\s*[@＠][a-z0-9_-]+[\s:：,，]*", re.IGNORECASE)
@@ -164,7 +164,7 @@ class ChatBody(Body):
             messages = list(run)
             text = _joined([message.text for message in messages])
             if role != "assistant":
-                earlier += [(query, "…")] if query else []  # a command is joined to nothing
+                earlier += [(query, "…")] if query else []  # the query before got no reply
                 urls = (url for message in messages for url in message.images)
                 query = query_with((Attachment("", "(an image)", url) for url in urls), text, to)
             elif query:  # or else it is the client's greeting, which no specialist said

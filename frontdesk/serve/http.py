@@ -1,7 +1,9 @@
 """Frontdesk behind OpenAI's chat protocol. It keeps no conversation: a request brings its own."""
 
 import asyncio
+import re
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -18,7 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from agents.dispatch.replay import ReplayCache
 from agents.models.base import Limited
 from agents.turns import Turn
-from common.errors import FrontdeskError
+from common.errors import FrontdeskError, InputError
 from common.names import find_name, named, unknown
 from frontdesk.chat import Chat, from_thread
 from frontdesk.desk import Frontdesk
@@ -33,11 +35,13 @@ from frontdesk.serve.stop import Stopping
 from frontdesk.serve.turns import Turns
 
 ROUTING_MODEL = "frontdesk"
-READY_SECONDS = 2  # for which one check answers everyone, since /readyz needs no token
+READY_SECONDS = 2  # a check's result is reused for so long, since anyone may call /readyz
 
 
 def build_app(desk: Frontdesk, metrics: Metrics) -> Starlette:
     # A mistake in the settings should stop the start, not fail each request.
+    if not re.fullmatch(r"[\w.-]*", desk.settings.users.header, re.ASCII):
+        raise InputError("Set 'users.header' to a header's name alone, such as X-User-Email.")
     desk.models.get()
     desk.route("hello", user="")
     desk.observers.append(metrics.observe)
@@ -60,7 +64,8 @@ class _Handlers:
     def __init__(self, desk: Frontdesk, metrics: Metrics) -> None:
         self._desk, self._metrics = desk, metrics
         self._turns = Turns(desk)
-        self._replay_cache = lru_cache(1)(lambda router: ReplayCache())  # a new one after a refit
+        # What was cached holds for one router only, so a refitted router gets an empty cache.
+        self._replay_cache = lru_cache(1)(lambda router: ReplayCache())
         self._started = int(time.time())
         self._failures: dict[str, str] = {}
         self._checking, self._next_check = asyncio.Lock(), 0.0
@@ -167,7 +172,8 @@ class _Handlers:
             sent = request.headers.get(header, "").encode("latin-1")
             asker.name(sent.decode(errors="replace"))
         elif body:
-            asker.name(body.user)
+            with suppress(HttpError):  # clients put anything here; what is no name names nobody
+                asker.name(body.user)
         return asker.user
 
     def _models(self, user: str) -> list[str]:

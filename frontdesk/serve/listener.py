@@ -21,8 +21,8 @@ from frontdesk.desk import Frontdesk
 from frontdesk.serve.errors import HttpError
 from frontdesk.serve.people import Asker, identify
 
-GRACE_SECONDS = 300  # that running turns get after SIGTERM
-IDLE_SECONDS = 75  # longer than load balancers keep a connection, so that they are first to close
+GRACE_SECONDS = 300  # how long running turns may go on after SIGTERM
+IDLE_SECONDS = 75  # over a load balancer's usual 60, so that it never reuses a closed connection
 OPEN_PATHS = ("/healthz", "/readyz")  # a load balancer has no token
 CLIENT_LEFT = 499  # the status that nginx logs for it
 
@@ -55,6 +55,7 @@ class Listener:
         count: Callable[[int], None] | None = None,
     ) -> None:
         """Serve until a signal says stop. `announce` is told the URL, and `count` each status."""
+        _ = desk.tokens  # A faulty database URL should stop the start, not fail each request.
 
         async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
             if scope["type"] != "http":
@@ -137,7 +138,7 @@ async def _until_client_leaves(app: ASGIApp, scope: Scope, receive: Receive, sen
 
     async def watch() -> None:
         await body_read.wait()
-        await receive()  # all that is left to receive is the request's end
+        await receive()  # after the body, the only message left is the disconnect
         if not answered.is_set():
             scope["state"]["status"] = CLIENT_LEFT
             handling.cancel()
@@ -147,7 +148,7 @@ async def _until_client_leaves(app: ASGIApp, scope: Scope, receive: Receive, sen
     try:
         await handling
     except asyncio.CancelledError:
-        if not watching.done():  # so it is the server that stops
+        if not watching.done():  # the client is still there, so the server is shutting down
             raise
     finally:
         watching.cancel()

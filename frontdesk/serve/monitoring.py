@@ -55,6 +55,7 @@ def failures(desk: Frontdesk) -> dict[str, str]:
     def database() -> None:
         with desk.history.database.read() as connection:
             connection.execute("SELECT 1 FROM decisions LIMIT 1")
+        desk.tokens.holders()
 
     def folders() -> None:
         for own in map(desk.settings.of, desk.roster):

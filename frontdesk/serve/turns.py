@@ -15,7 +15,7 @@ MAX_TURNS = 128
 
 
 class Turns:
-    """For the event loop's thread alone. What the owner should know of a turn is a warning."""
+    """Counts running turns, and warns of failures. It has no lock: use it on the event loop."""
 
     def __init__(self, desk: Frontdesk) -> None:
         self._warn = desk.warn

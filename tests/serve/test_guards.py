@@ -188,3 +188,17 @@ def test_it_refuses_to_start(args, message, monkeypatch):
     done = CliRunner().invoke(frontdesk, args, env={"FRONTDESK_TOKEN": " "})
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "config", "message"),
+    [
+        (["serve"], "users: {header: 'X-User:'}", "'users.header'"),
+        (["serve"], "{database: 'mysql:///db', history: {log: false}}", "postgresql://"),
+        (["serve-mcp", "--http"], "database: 'mysql:///db'", "postgresql://"),
+    ],
+)
+def test_faulty_team_settings_stop_the_start(args, config, message, home, monkeypatch):
+    home.mkdir(exist_ok=True)
+    (home / "config.yaml").write_text(config)
+    test_it_refuses_to_start(args, message, monkeypatch)

@@ -14,6 +14,7 @@ from frontdesk.history.store import Selection
 from frontdesk.serve import people
 from frontdesk.serve.bare import bare_model
 from frontdesk.serve.errors import HttpError
+from frontdesk.serve.monitoring import failures
 from tests.serve.served import serving, until
 from tests.serve.test_conversations import CODE
 from tests.serve.test_guards import complaint
@@ -115,8 +116,10 @@ def test_without_a_header_the_holder_of_the_token_names_the_user_in_the_body(hom
     with Server(default="Hi.") as model, furnish(home, model.url) as desk:
         with serving({"FRONTDESK_TOKEN": token}) as served:
             served.ask("Hello", user="Kim")
-            served.ask("Hello", extra_body={"user": {"id": "kim"}})
-        assert [entry.user for entry in desk.history.entries()] == ["", "kim" if token else ""]
+            for no_name in {"id": "kim"}, "k" * 201, "kim\nlee":
+                served.ask("Hello", extra_body={"user": no_name})
+        users = [entry.user for entry in desk.history.entries()]
+        assert users == ["", "", "", "kim" if token else ""]
 
 
 def test_no_unknown_token_gets_in_while_the_database_fails(home):
@@ -132,6 +135,12 @@ def test_no_unknown_token_gets_in_while_the_database_fails(home):
             assert content(ask(team, None, "Hello")) == "Hi."
             assert "Not saved" in served.log.read_text()
             assert list(call(team, "/readyz").json()["failing"]) == ["database"]
+
+
+def test_damaged_tokens_fail_the_readiness_check(home):
+    with Server(models=("cloud", "local")) as model, furnish(home, model.url) as desk:
+        (home / "tokens.db").write_text("This is not a database. " * 100)
+        assert "tokens.db" in failures(desk)["database"]
 
 
 def test_a_private_turn_reaches_no_other_model(team):
