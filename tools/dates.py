@@ -210,6 +210,8 @@ def _read(text: str, now: datetime) -> _When:
     if not (numbers or month) and (weekday or clock):
         return _When(weekday=weekday, clock=clock, zone=zone)
     days = _days(numbers, month, now.year)
+    if re.search(r"(?<!\d)\d\d?[/.]\d\d?[/.]\d\d\b", rest):  # 25/12/26, but 26-12-25 looks like ISO
+        days = {day for day in days if day[0] % 100 == int(numbers[-1])} or days
     is_decimal = len(numbers) == 2 and re.search(r"\d[.,]\d\d?\b", rest)
     if len(days) > 1 and not is_decimal:
         raise _UnclearDate(
