@@ -331,3 +331,19 @@ def test_a_step_with_units_is_corrected_in_units():
 def test_how_a_tool_read_its_input_is_no_result():
     result = "Friday 2024-10-04; start read as Tuesday 2024-08-20"
     assert unfounded_figure("It is day 20.", "", [result]) == "20"
+
+
+@pytest.mark.parametrize(
+    ("query", "answer", "figure"),
+    [
+        ("Add 1011 and 110 in binary", "1011 + 110 = 1121", "1121"),
+        ("1011 + 110 in base 2", "It is 1121.", "1121"),
+        ("二进制 1011 加 110", "1011 + 110 = 1121", "1121"),
+        ("Add 1011 and 110 in binary", "1011 + 110 = 10001", None),
+        ("Add the binary numbers 1011 and 110, in decimal", "11 + 6 = 17", None),
+        ("What is binary 1011?", "8 + 2 + 1 = 11", None),
+        ("The area of a triangle with base 12 and height 5", "12 * 5 / 2 = 30", None),
+    ],
+)
+def test_a_decimal_sum_does_not_answer_one_in_another_base(query, answer, figure):
+    assert (wrong_steps(answer, query), unfounded_figure(answer, query, ["1121"])) == ([], figure)

@@ -99,6 +99,9 @@ def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | Non
     """A figure given as the answer, if neither its own equations nor a tool's `results` give it."""
     lines = plain_lines(re.sub(r"\\boxed|####(?= *[-$\d][\d,.]*\s*$)", " answer: ", text))
     true = [each for each in equations(plain_lines(text), query) if each.holds]
+    if base := _working_base(query):  # The tools work in decimal, and so may a step.
+        true = [each for each in true if _in_base(each.left, base) == _in_base(each.right, base)]
+        results = []
     known = {*_solutions(plain_lines(query) + plain_lines(text)), *_results(results)}
     known |= {value for each in true for value in _shown_by(each)}
     # 35 may be given as 35%, unless it is a ratio.
@@ -212,6 +215,15 @@ def _in_base(side: Side, base: int) -> Fraction | None:
         return value_of(re.sub(NUMBER, lambda number: str(int(number[0], base)), side.bare))
     except ValueError:
         return None
+
+
+def _working_base(query: str) -> int | None:
+    """The base that the query names, if it asks for a sum of numbers in that base."""
+    numbers = re.findall(r"\d+", rest := re.sub(r"in base[ -]\d+", "", query.lower()))
+    if len(numbers) < 2 or re.search(r"\b(decimal|base|search|tree)|十进制", rest):
+        return None
+    named = (base for name, base in _BASES.items() if re.search(name, query.lower()))
+    return next((base for base in named if int(max("".join(numbers))) < base), None)
 
 
 def _first_word(label: str) -> str:
