@@ -97,8 +97,16 @@ def pass_desk(command: Callable[..., None]) -> Callable[..., None]:
     return with_desk
 
 
+class UserPath(click.Path):
+    """A path that may start with ~, which shells on Windows leave as it is."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = os.path.expanduser(value)  # noqa: PTH111 - Path raises for an unknown ~user
+        return Path(os.fsdecode(super().convert(path, param, ctx)))
+
+
 def path_option(*names: str, metavar: str = "FILE", **settings: Any) -> Callable[[F], F]:
-    return click.option(*names, type=click.Path(path_type=Path), metavar=metavar, **settings)
+    return click.option(*names, type=UserPath(), metavar=metavar, **settings)
 
 
 class TextCommand(click.Command):

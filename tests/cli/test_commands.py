@@ -51,6 +51,16 @@ main()
     assert hosted.requests[0]["messages"][-1]["content"] == " ".join(words)
 
 
+def test_paths_expand_where_the_shell_leaves_them(tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    run("init", "~/a.yaml")
+    assert (tmp_path / "a.yaml").is_file()
+    (tmp_path / "b.yaml").write_text("routes: [")
+    said = run("lint", "~/*.yaml", status=2).stdout
+    assert "b.yaml" in said and "*" not in said
+
+
 def test_the_answer_goes_to_stdout_and_the_rest_to_stderr(hosted):
     hosted.queue("**Hello** [/tmp/x] \x1b]0;title\x07\x9b2J")
     done = run("ask", "你好")

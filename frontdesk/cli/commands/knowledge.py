@@ -45,7 +45,7 @@ def search(
     **limits: Any,
 ) -> None:
     """Print the passages that bear on a question, with their sources. Calls no chat model."""
-    documents = desk.knowledge(folder.expanduser())
+    documents = desk.knowledge(folder)
     if batch and text is None:
         from router.tuning.cases import read_questions
 
@@ -84,7 +84,7 @@ def index(desk: Frontdesk, folder: Path) -> None:
 
     After Ctrl-C it goes on from where it stopped.
     """
-    documents = desk.knowledge(folder.expanduser())
+    documents = desk.knowledge(folder)
     documents.prepare()
     found = documents.search("")
     for warning in found.warnings:

@@ -9,9 +9,10 @@ import click
 from common.config import fold_key, load
 from common.errors import InputError
 from common.schema import bind
+from frontdesk.attachments import matches
 from frontdesk.catalog import Catalog
 from frontdesk.cli import terminal
-from frontdesk.cli.app import App, json_option
+from frontdesk.cli.app import App, UserPath, json_option
 from frontdesk.cli.commands.tuning import show_finding
 from frontdesk.cli.terminal import count
 from frontdesk.desk import Frontdesk
@@ -26,7 +27,7 @@ _STATUS = {"fatal": 2, "error": 1, "warning": 0}
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=click.Path(path_type=Path), metavar="[FILE]...")
+@click.argument("files", nargs=-1, type=UserPath(), metavar="[FILE]...")
 @json_option
 @click.pass_obj
 def lint(app: App, files: tuple[Path, ...], as_json: bool) -> None:
@@ -38,7 +39,8 @@ def lint(app: App, files: tuple[Path, ...], as_json: bool) -> None:
         desk, findings = app.desk, []
     except InputError as error:
         desk, findings = app.new_desk({}, None), fatal(str(error), str(app.config or "settings"))
-    if paths := [*filter(None, [desk.routes_file]), *files]:
+    named = [path for file in files for path in matches(str(file)) or [file]]
+    if paths := [*filter(None, [desk.routes_file]), *named]:
         findings += [finding for path in dict.fromkeys(paths) for finding in _lint_file(desk, path)]
     else:
         findings = findings or _lint_workflows(desk.workflows)

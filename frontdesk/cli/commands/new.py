@@ -70,14 +70,14 @@ def new(app: App, name: str, about: str | None, knowledge: Path | None) -> None:
     With --about it goes into the settings. Without, it is a Python file and a route file.
     With --about and --knowledge, a built-in specialist such as hr gets the folder.
     """
-    file = app.config and app.config.expanduser()
+    file = app.config
     if file and not file.exists():
         app.desk = app.new_desk({}, app.model)
     desk, keys = app.desk, {}
     file = file or desk.settings_file
     _check_name(name)
     if knowledge:
-        if not (knowledge := knowledge.expanduser().absolute()).is_dir():
+        if not (knowledge := knowledge.absolute()).is_dir():
             raise InputError(f"{knowledge} is not a folder. Name the folder of the documents.")
         keys = {"knowledge": str(knowledge)}
     taken = desk.catalog.specialists | set(map(str.casefold, desk.settings.specialists))

@@ -7,7 +7,7 @@ import click
 from common.errors import FrontdeskError, InputError
 from common.text import valid_unicode
 from frontdesk.cli import terminal
-from frontdesk.cli.app import App, json_option, yes_option
+from frontdesk.cli.app import App, UserPath, json_option, yes_option
 from frontdesk.cli.progress import RunProgress, draw_graph, summary
 from frontdesk.cli.questions import Approver
 from frontdesk.history.store import local_time
@@ -29,7 +29,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, typed: tuple[str, ...]) -
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.argument("file", type=UserPath(), required=False)
 @click.option(
     "--input",
     "-i",

@@ -10,7 +10,7 @@ import click
 from common.config import set_values
 from common.errors import FrontdeskError
 from frontdesk.cli import terminal
-from frontdesk.cli.app import F, json_option, pass_desk, path_option
+from frontdesk.cli.app import F, UserPath, json_option, pass_desk, path_option
 from frontdesk.cli.terminal import count
 from frontdesk.desk import Frontdesk
 from router import tuning
@@ -48,7 +48,7 @@ def rate_option(flag: str, may: str) -> Callable[[F], F]:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=UserPath())
 def init(file: Path) -> None:
     """Write a first routes file, and cases beside it."""
     cases = tuning.init(file)
