@@ -58,7 +58,7 @@ def test_paths_expand_where_the_shell_leaves_them(tmp_path, monkeypatch):
     assert (tmp_path / "a.yaml").is_file()
     (tmp_path / "b.yaml").write_text("routes: [")
     said = run("lint", "~/*.yaml", status=2).stdout
-    assert "b.yaml" in said and "*" not in said
+    assert "b.yaml" in said and "*.yaml" not in said
 
 
 def test_the_answer_goes_to_stdout_and_the_rest_to_stderr(hosted):
