@@ -139,10 +139,11 @@ def _test_model(model: ManagedModel) -> str:
 
 def _documents(desk: Frontdesk, folder: Path) -> str:
     from tools.knowledge.folder import OTHER_KINDS
+    from tools.knowledge.readers.typography import PICTURES
 
     found = desk.knowledge(folder).search("")
-    # Pictures beside the documents are no fault.
-    if faults := [problem for problem in found.skipped if OTHER_KINDS not in problem]:
+    harmless = OTHER_KINDS, f"without {PICTURES}."  # Pictures beside or in the documents
+    if faults := [said for said in found.skipped if not any(each in said for each in harmless)]:
         raise InputError("\n".join(faults))
     if not found.trace["files"]:
         raise InputError(f"{folder} is empty. Put documents in it, such as .md, .pdf or .docx.")

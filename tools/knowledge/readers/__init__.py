@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from common.callbacks import Warn
 from common.errors import FrontdeskError, InputError, missing_extra
 from tools.knowledge.passages import Block
-from tools.knowledge.readers.typography import legible
+from tools.knowledge.readers.typography import PICTURES, legible
 
 MAX_DOCUMENT_BYTES = 200_000_000
 # XML takes ten times its size to parse, while pictures are only carried along.
@@ -79,7 +79,7 @@ def read_blocks(path: Path, warn: Warn = lambda message: None) -> list[Block]:
     more = f"; and {len(unread) - _MAX_NAMED:,} more" if len(unread) > _MAX_NAMED else ""
     named = "; ".join(unread[:_MAX_NAMED]) + more
     if not any(block.text.strip() for block in blocks):
-        if unread and reader in _OFFICE:
+        if {*unread} - {PICTURES} and reader in _OFFICE:
             raise InputError(f"{path} has no text without {named}. Save a new copy, or a PDF.")
         pictures = reader in ("pdf:read", "word:read", "slides:read")
         advice = ", so it may be scanned. Run OCR on it." if pictures else " to show."

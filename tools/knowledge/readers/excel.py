@@ -15,6 +15,7 @@ from xlfmt import format_value
 from tools.knowledge.passages import Block
 from tools.knowledge.readers.figures import formatted
 from tools.knowledge.readers.office import TRUE, Part, R, or_unread, unescaped
+from tools.knowledge.readers.slides import sheet_drawing
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
 from tools.knowledge.readers.typography import in_font, linked, shifted
 
@@ -104,7 +105,7 @@ def _styled(text: str, font: Font) -> str:
 
 def _sheet(book: Part, key: str, cells: _Cells) -> Iterator[Block]:
     """After an empty row, bold words start another table, unless figures follow at once."""
-    rows = list(_rows(book.related(key), cells))
+    rows = list(_rows(sheet := book.related(key), cells))
     table: list[Row] = []
     for index, (row, bold, after_gap) in enumerate(rows):
         alone = sum(map(bool, row)) == 1
@@ -115,6 +116,8 @@ def _sheet(book: Part, key: str, cells: _Cells) -> Iterator[Block]:
         # A bold cell on its own heads a section, as a merged one does.
         table.append([row[0], None] if bold and alone and row[0] else row)
     yield from table_blocks(table)
+    if sheet.address("drawing"):
+        yield from or_unread("a sheet's drawings", sheet_drawing(sheet.related("drawing")))
 
 
 def _rows(sheet: Part, cells: _Cells) -> Iterator[tuple[Row, bool, bool]]:

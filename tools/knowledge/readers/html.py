@@ -16,6 +16,7 @@ from tools.knowledge.readers.css import Styles
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
 from tools.knowledge.readers.typography import (
     GUESSED_LEVEL,
+    PICTURES,
     guessed_level,
     in_font,
     linked,
@@ -53,7 +54,10 @@ def read(path: Path) -> Iterator[Block]:
     page = LexborHTMLParser(markup)
     if page.body is None:
         return
+    drawn = page.css_first("svg text")
     _apply_styles(page)
+    if drawn or page.css_first("img:not([alt], [title], [aria-label])"):
+        yield Block("", unread=PICTURES)
     yield from _blocks(page.body)
 
 

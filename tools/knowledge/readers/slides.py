@@ -1,5 +1,6 @@
 """PowerPoint files: each slide that is shown, under its title and from the top down."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +12,15 @@ from tools.knowledge.readers.equations import equation
 from tools.knowledge.readers.figures import chart_tables
 from tools.knowledge.readers.office import TRUE, Part, R, or_unread, unescaped
 from tools.knowledge.readers.tables import Row, table_blocks
-from tools.knowledge.readers.typography import guessed_level, in_font, linked, numeral, shifted
+from tools.knowledge.readers.typography import (
+    MIN_PICTURE_AREA,
+    PICTURES,
+    guessed_level,
+    in_font,
+    linked,
+    numeral,
+    shifted,
+)
 
 _A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _MARGINS = ("dt", "ftr", "sldNum")
@@ -38,11 +47,12 @@ def read(deck: Part) -> Iterator[Block]:
     for number, entry in enumerate(deck.xml.iterfind("{*}sldIdLst/*"), 1):
         part = f"slide {number}"
         for block in or_unread("all", _slide(deck, entry.get(f"{R}id"))):
-            yield replace(block, part=part, unread=block.unread and f"{block.unread} of {part}")
+            where = "" if block.unread in ("", PICTURES) else f" of {part}"
+            yield replace(block, part=part, unread=block.unread + where)
 
 
 def drawing(element: Any, part: Part) -> Iterator[Block]:
-    """The charts and diagrams in an element of any Office file. An embedded file is only named."""
+    """The charts and diagrams in an element of any Office file. Other objects are only named."""
 
     def graphic(link: Any) -> Iterator[Block]:
         source = part.related(link.get(f"{R}id") or link.get(f"{R}dm"))
@@ -53,6 +63,22 @@ def drawing(element: Any, part: Part) -> Iterator[Block]:
         yield from or_unread("a chart" if link.get(f"{R}id") else "a diagram", graphic(link))
     if next(element.iter("{*}oleObj", "{*}OLEObject", "{*}altChunk"), None) is not None:
         yield Block("", unread="an embedded object")
+    elif any(_area(picture) >= MIN_PICTURE_AREA for picture in element.iter("{*}pic")):
+        yield Block("", unread=PICTURES)
+
+
+def sheet_drawing(part: Part) -> Iterator[Block]:
+    """The text boxes and charts that lie over a sheet."""
+    for shape in part.xml.iter("{*}sp", "{*}graphicFrame", "{*}pic"):
+        hidden = shape.find("*/{*}cNvPr").get("hidden") in TRUE
+        if not (hidden or [*shape.iterancestors("{*}Fallback")]):
+            yield from (Block(_text(shape, part)), *drawing(shape, part))
+
+
+def _area(picture: Any) -> float:
+    """In square points. A picture that takes its size from elsewhere counts as large."""
+    size = picture.find("{*}spPr/{*}xfrm/{*}ext")
+    return math.inf if size is None else float(size.get("cx")) * float(size.get("cy")) / 12_700**2
 
 
 def _slide(deck: Part, key: str) -> Iterator[Block]:

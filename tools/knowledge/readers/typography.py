@@ -4,6 +4,9 @@ import re
 
 # A line that only looks like a heading ranks below every real one.
 GUESSED_LEVEL = 20
+# Pictures are named as unread, except those under 20 cm², such as logos and icons.
+PICTURES = "its pictures"
+MIN_PICTURE_AREA = 16_000  # square points
 
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)）]*\s*$")
 _NO_HEADING = re.compile(r"[-*•·|]|.*[,;，；、]$|.*[:：\t].")

@@ -12,7 +12,14 @@ from tools.knowledge.readers.equations import MATH, equation
 from tools.knowledge.readers.office import Part, R, or_unread
 from tools.knowledge.readers.slides import drawing
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
-from tools.knowledge.readers.typography import guessed_level, in_font, linked, numeral, shifted
+from tools.knowledge.readers.typography import (
+    PICTURES,
+    guessed_level,
+    in_font,
+    linked,
+    numeral,
+    shifted,
+)
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -215,12 +222,15 @@ class _Document:
     def _aside(self, element: Any) -> Iterator[Block]:
         if (note := self._notes.pop((element.tag, element.get(f"{W}id")), None)) is not None:
             yield Block(f"Note: {self._text(note)}")
-        for box in _within(element, f"{W}txbxContent"):
-            # A heading in a box does not head the text that follows the box.
-            yield from (replace(block, level=0) for block in self.blocks(box))
-        for graphic in _within(element, "{*}graphicData", "{*}OLEObject"):
-            if graphic.find(f".//{W}txbxContent") is None:
-                yield from drawing(graphic, self._part)
+        kinds = ("{*}chart", "{*}relIds", "{*}pic", "{*}OLEObject")
+        for inner in _within(element, f"{W}txbxContent", *kinds):
+            if inner.tag == f"{W}txbxContent":
+                # A heading in a box does not head the text that follows the box.
+                yield from (replace(block, level=0) for block in self.blocks(inner))
+            else:
+                yield from drawing(inner, self._part)
+        if element.tag == f"{W}pict" and element.find(".//{*}imagedata") is not None:
+            yield Block("", unread=PICTURES)  # as Word wrote them before 2007
 
     def _table(self, table: Any) -> Iterator[Block]:
         rows = [(row, list(_within(row, f"{W}tc"))) for row in _within(table, f"{W}tr")]

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart
 from openpyxl.styles import Font
 
 from tests.tools.knowledge.readers import SAVED, rewrite, sections, text_of, warnings_of
@@ -126,3 +127,16 @@ def test_links_symbols_and_the_dates_of_old_macs(sheet, tmp_path):
     sheet["A1"].hyperlink, sheet["B1"].font = "https://a.test", Font(name="Wingdings")
     sheet["C1"].number_format = "yyyy-mm-dd aaaa"
     assert saved(sheet, tmp_path) == ["[Form](https://a.test) | ✓ | 2027-03-01 星期一"]
+
+
+def test_a_text_box_is_read_and_a_chart_without_figures_is_named(sheet, tmp_path):
+    sheet.append([5])
+    (chart := BarChart()).add_data("Sheet!A1:A1")
+    sheet.add_chart(chart)
+    saved(sheet, tmp_path)
+    box = """<absoluteAnchor><sp><nvSpPr><cNvPr id="9" name="Box"/></nvSpPr><txBody>
+        <p xmlns="http://schemas.openxmlformats.org/drawingml/2006/main"><r><t>Without VAT</t></r>
+        </p></txBody></sp></absoluteAnchor></wsDr>"""
+    path = rewrite(tmp_path / "a.xlsx", "drawing1.xml", lambda xml: xml.replace("</wsDr>", box))
+    assert text_of(path).split() == ["5", "Without", "VAT"]
+    assert warnings_of(path).endswith("is read without a chart.")

@@ -1,15 +1,18 @@
 import re
 import sys
 import zipfile
+from io import BytesIO
 
 import docx
 import openpyxl
+import pptx
 import pytest
+from PIL import Image
 
 from common.errors import FrontdeskError
 from frontdesk.attachments import from_files
-from tests.tools.knowledge.readers import SAVED, rewrite, text_of
-from tests.tools.knowledge.readers.pdfs import at, write_pdf
+from tests.tools.knowledge.readers import SAVED, rewrite, text_of, warnings_of
+from tests.tools.knowledge.readers.pdfs import at, picture, write_pdf
 from tools.knowledge import Knowledge, readers
 from tools.knowledge.readers import read_blocks
 
@@ -113,3 +116,32 @@ def test_strict_open_xml(tmp_path, name):
     usual = re.compile(r"schemas.openxmlformats.org/(officeDocument|\w+ml)/2006/")
     rewrite(path, "", lambda xml: usual.sub(r"purl.oclc.org/ooxml/\1/", xml))
     assert text_of(path) == text_of(SAVED / name)
+
+
+@pytest.mark.parametrize(("points", "named"), [(200, True), (40, False)])
+def test_pictures_are_named_unless_they_are_small(tmp_path, points, named):
+    Image.new("RGB", (9, 9)).save(image := BytesIO(), "PNG")
+    document, deck = docx.Document(), pptx.Presentation()
+    document.add_picture(image, points * 12_700)
+    document.save(tmp_path / "a.docx")
+    with pytest.raises(FrontdeskError, match="may be scanned"):
+        read_blocks(tmp_path / "a.docx")
+    document.add_paragraph("The rota")
+    document.save(tmp_path / "a.docx")
+    for _ in range(2):
+        shapes = deck.slides.add_slide(deck.slide_layouts[5]).shapes
+        shapes.title.text = "The rota"
+        shapes.add_picture(image, 0, 0, points * 12_700)
+    deck.save(tmp_path / "a.pptx")
+    write_pdf(tmp_path / "a.pdf", picture(points, points) + at(50, 700, "The rota"))
+    for path in (tmp_path / f"a.{suffix}" for suffix in ("docx", "pptx", "pdf")):
+        assert warnings_of(path) == f"{path} is read without its pictures." * named
+
+
+@pytest.mark.parametrize(
+    ("markup", "named"),
+    [("<img src=a>", True), ("<svg><text>9</text></svg>", True), ("<img src=a alt=''>", False)],
+)
+def test_a_page_names_pictures_that_no_text_stands_for(tmp_path, markup, named):
+    (path := tmp_path / "a.html").write_text(f"<p>The rota</p>{markup}")
+    assert warnings_of(path) == f"{path} is read without its pictures." * named

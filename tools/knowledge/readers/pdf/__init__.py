@@ -17,7 +17,7 @@ from tools.knowledge.readers.pdf.layout import Row, Span, has_figure, merged, pa
 from tools.knowledge.readers.pdf.lines import Spelling, TextLine, read_pages, runs_of
 from tools.knowledge.readers.tables import table_blocks
 from tools.knowledge.readers.text import with_guessed_headings
-from tools.knowledge.readers.typography import GUESSED_LEVEL, ends_sentence
+from tools.knowledge.readers.typography import GUESSED_LEVEL, PICTURES, ends_sentence
 
 
 @dataclass
@@ -41,6 +41,7 @@ def read(path: Path) -> Iterable[Block]:
         for number, page in enumerate(drawn, 1)
         if page.unread
     ]
+    unread += [Block("", unread=PICTURES) for page in drawn if page.has_picture]
     sizes: Counter[float] = Counter()
     for line in (line for page in drawn for line in page.lines):
         sizes[line.size] += len(line.text)

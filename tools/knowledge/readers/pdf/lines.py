@@ -19,7 +19,13 @@ import pypdfium2.raw as pdfium
 
 from common.errors import InputError
 from common.text import english_word_list
-from tools.knowledge.readers.typography import ends_sentence, in_font, lowered, raised
+from tools.knowledge.readers.typography import (
+    MIN_PICTURE_AREA,
+    ends_sentence,
+    in_font,
+    lowered,
+    raised,
+)
 
 T = TypeVar("T")
 
@@ -99,6 +105,7 @@ class DrawnPage(NamedTuple):
     horizontal: list[Rule]
     vertical: list[Rule]
     unread: str = ""
+    has_picture: bool = False
 
 
 class _Font(NamedTuple):
@@ -156,20 +163,17 @@ def _drawn(page: Any) -> DrawnPage:
         angle = max(angles, key=angles.__getitem__, default=0)
         shapes = list(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE]))
         horizontal, vertical = _rules(shapes, angle)
-        scanned = _is_scanned(page, shapes, len(glyphs))
+        images = (_matrix(shape) for shape in shapes if shape.type == pdfium.FPDF_PAGEOBJ_IMAGE)
+        areas, whole = [abs(m.a * m.d - m.b * m.c) for m in images], math.prod(page.get_size())
+    # A scan may bear a typed stamp or page number. A picture that fills a page is a backdrop.
+    scanned = (len(glyphs) < 200 and sum(areas) > 0.4 * whole) or bool(shapes and not glyphs)
+    has_picture = not scanned and any(MIN_PICTURE_AREA <= area < 0.9 * whole for area in areas)
     runs = runs_of(glyphs, lambda last, glyph: _follows(last, glyph, vertical))
-    drawn = DrawnPage([], [], horizontal, vertical, "may be scanned" * scanned)
+    drawn = DrawnPage([], [], horizontal, vertical, "may be scanned" * scanned, has_picture)
     for order, run in enumerate(_cells(runs)):
         if (line := _line(run, horizontal, order)).text:
             (drawn.lines if run[0].font.angle == angle else drawn.turned).append(line)
     return drawn
-
-
-def _is_scanned(page: Any, shapes: list[Any], characters: int) -> bool:
-    """Whether pictures stand in for the text. A scan may bear a typed stamp or page number."""
-    images = (_matrix(shape) for shape in shapes if shape.type == pdfium.FPDF_PAGEOBJ_IMAGE)
-    share = sum(abs(m.a * m.d - m.b * m.c) for m in images) / math.prod(page.get_size())
-    return bool(characters < 200 and share > 0.4) or bool(shapes and not characters)
 
 
 def _matrix(shape: Any) -> Any:
