@@ -13,8 +13,12 @@ from tools.knowledge.passages import Block
 from tools.knowledge.readers.office import TRUE
 from tools.knowledge.readers.tables import table_blocks
 
-# What xlfmt lacks: a language's tag, Chinese weekdays, noon and escapes, and the years of an era.
-_LOCAL = re.compile(r'"[^"]*"|\\.|\[[^]]*\]|general|a{3,4}|上午/下午|!(?=\.)|g*e+(?![+-])', re.I)
+# What xlfmt lacks: a language's tag, Chinese weekdays, noon and escapes, an era's years, and d.m.y.
+_LOCAL = re.compile(
+    r'"[^"]*"|\\.|\[[^]]*\]|general|a{3,4}|上午/下午|!\.|g*e+(?![+-])|(?<=[]dmyhs])\.(?![0#?])',
+    re.I,
+)
+_SPELLINGS = {"上午/下午": "AM/PM", "!.": "\\.", ".": "\\."}
 # A longer chart has a row for each point, because a passage can end only between rows.
 _MAX_ACROSS = 12
 
@@ -27,7 +31,7 @@ def formatted(value: str, code: str, date1904: bool) -> str:
             return ""
         if not token.startswith("aaa"):
             era = token.endswith("e") and token[0] in "ge"
-            return "yyyy" if era else {"上午/下午": "AM/PM", "!": "\\"}.get(token, found[0])
+            return "yyyy" if era else _SPELLINGS.get(token, found[0])
         day = "六日一二三四五"[(int(float(value)) + 1462 * date1904) % 7]
         return f'"星期{day}"' if len(token) == 4 else f'"周{day}"'
 

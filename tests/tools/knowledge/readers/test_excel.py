@@ -91,6 +91,8 @@ def test_the_date_formats_of_chinese_excel(sheet, tmp_path, number):
         (-5, openpyxl.styles.numbers.BUILTIN_FORMATS[44], "($5.00)"),
         (46447, '[$-411]ggge"年"m"月"', "2027年3月"),
         (123456, '0!.0,"万"', "12.3万"),
+        (46447.5625, "d.m.yyyy h.mm", "1.3.2027 13.30"),
+        (0.0001, "mm:ss.0", "00:08.6"),
         (5, '0" aaa"', "5 aaa"),
         (1e30, "yyyy-mm-dd", "1e+30"),
         ("one_x000D_\ntwo _x005F_x000D_", "General", "one two _x000D_"),
