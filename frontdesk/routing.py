@@ -121,9 +121,10 @@ class Routing:
     def teaching_tip(self) -> str:
         """A suggestion to run `teach`, if any documents have passages that it has not seen."""
         found = []
-        for name, documents in self._documents.items():
+        for name in () if self.routes_file else (r.name for r in self.catalog.routes.values()):
+            folder = self.settings.of(name).knowledge
             with suppress(InputError):  # a faulty folder or file is reported where it is used
-                texts = [passage.text for passage in documents.passages()]
+                texts = [each.text for each in self.knowledge(folder).passages()] if folder else []
                 if new := untaught(read_taught(self.overlay.taught_file(name, "documents")), texts):
                     found.append(f"{name} ({len(new):,} of {len(texts):,})")
         advice = "After 'frontdesk teach --all', questions in other words find them too."

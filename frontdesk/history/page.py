@@ -63,7 +63,9 @@ class Charts:
             del kept[NEAREST:]
 
 
-def render(report: Report, charts: Charts, advice: Callable[[Fix], str], tip: str) -> str:
+def render(
+    report: Report, charts: Charts, advice: Callable[[Fix], str], tips: Iterable[str]
+) -> str:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     # Autoescaping keeps every query and name text.
@@ -87,7 +89,7 @@ def render(report: Report, charts: Charts, advice: Callable[[Fix], str], tip: st
         columns=COLUMNS,
         rows=ROWS,
         advice=advice,
-        tip=tip,
+        tips=tips,
         written=time.strftime("%Y-%m-%d %H:%M"),
     )
 

@@ -86,6 +86,7 @@ def test_it_asks_first_then_teaches_the_router_and_the_search(hosted, docs, file
     assert "Passages not taught yet: it (3 of 3)" in run("doctor", status=1).stdout
     assert ask(FLICKER)["specialists"] == ["general"] and not sources(docs, SOFA)
     assert "not taught yet" in run("report").stderr
+    assert "not taught yet: it (3 of 3)" in run("report", "--html", "-").stdout
     hosted.requests.clear()
     assert "6 requests to test-model" in run("teach", "IT").stdout and not hosted.requests
 
@@ -181,6 +182,11 @@ def test_a_failed_request_costs_only_its_own_passages(hosted, docs, failure):
     assert not teach(Frontdesk())
     [asked] = map(prompt, hosted.requests)
     assert "Room 15 " in asked
+
+
+def test_generals_documents_are_named_as_untaught_too(docs):
+    desk = Frontdesk(config={"specialists": {"general": {"knowledge": str(docs)}}})
+    assert "general (3 of 3)" in desk.routing.teaching_tip()
 
 
 def test_a_model_that_keeps_failing_is_left_alone(hosted, docs):

@@ -86,8 +86,8 @@ def _page(desk: Frontdesk, since: float | None, show_private: bool) -> Iterator[
     entries = reporting.quotable(desk, selection, show_private)
     charts = gather(entries, summed.totals.periods, desk.routing.table.gates)
     charts.confusion = confusion(desk.history.entries(selection), desk.history.corrections())
-    tip = desk.routing.meaning_tip(desk.settings_file)
-    yield render(summed, charts, partial(reporting.advice, desk), tip)
+    tips = desk.routing.meaning_tip(desk.settings_file), desk.routing.teaching_tip()
+    yield render(summed, charts, partial(reporting.advice, desk), tips)
 
 
 def export(lines: Iterable[str], file: str, start: str = "") -> None:
