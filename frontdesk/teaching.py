@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -109,7 +109,7 @@ class Lesson:
         facts = dict.fromkeys(fact for part in parts for fact in part.facts)
         located = sorted(locate(facts, self.texts), key=lambda found: found[0])
         asked = current.intersection(each for part in parts for each in part.asked)
-        return Taught(facts=tuple(fact for _, fact in located), asked=tuple(sorted(asked)))
+        return replace(self.taught, facts=tuple(f for _, f in located), asked=tuple(sorted(asked)))
 
 
 def description_lesson(route: Route, model: Model, file: Path) -> Lesson:

@@ -189,6 +189,16 @@ def test_generals_documents_are_named_as_untaught_too(docs):
     assert "general (3 of 3)" in desk.routing.teaching_tip()
 
 
+def test_a_file_that_was_edited_by_hand_is_used_and_loses_nothing(docs, file):
+    lines = ["Queries: [a note]", "Facts:", "- Quote: WE TRY HARDER", "  Questions: our slogan", ""]
+    file.parent.mkdir()
+    file.write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    assert sources(docs, "slogan") == ("motto.md > Motto",)
+    assert not teach(Frontdesk())
+    after = read_taught(file)
+    assert after.queries == ("a note",) and Fact("WE TRY HARDER", ("our slogan",)) in after.facts
+
+
 def test_a_model_that_keeps_failing_is_left_alone(hosted, docs):
     many_files(docs, 300)
     hosted.default = error(401, "Bad key.")
@@ -242,7 +252,12 @@ def test_the_questions_are_not_read_again_once_they_are_cached(docs, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("facts: [", ":2: Cannot read"), ("version: 2\nnew: 1", "newer")]
+    ("content", "cause"),
+    [
+        ("facts: [", ":2: Cannot read"),
+        ("version: 2\nnew: 1", "newer"),
+        ("Version: 2", "newer"),
+    ],
 )
 def test_a_faulty_file_is_named_and_left_alone(docs, file, content, cause):
     file.parent.mkdir()

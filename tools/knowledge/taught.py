@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from common.config import load
+from common.config import fold_key, load
 from common.errors import InputError
 from common.files import stamp, write_text
 from common.schema import bind
@@ -46,7 +46,8 @@ def read_taught(path: Path) -> Taught:
     if not stamp(path):
         return Taught()
     document = load(path)
-    version = str(document.data.get("version", "")) if isinstance(document.data, dict) else ""
+    given = document.data if isinstance(document.data, dict) else {}
+    version = next((str(value) for key, value in given.items() if fold_key(key) == "version"), "")
     if version.isdecimal() and int(version) > VERSION:
         raise InputError(f"{path} was written by a newer Frontdesk. Upgrade, or remove the file.")
     return bind(Taught, document)
