@@ -207,7 +207,10 @@ def _write_queries(model: Model, route: Route) -> Taught:
 
 
 def _write_facts(model: Model, route: Route, batch: "Sequence[Excerpt]") -> Taught:
-    """The facts whose quotes stand in the passages. If the reply is cut, each half is asked."""
+    """The facts whose quotes stand in the passages. If the reply is cut, each half is asked.
+
+    An empty list says that they hold no fact. A list of nothing usable leaves them untaught.
+    """
     text = "\n\n".join(f"=== {each.source}\n{each.text}" for each in batch)
     items = _ask(model, "facts", route.description or route.name, _FACTS, text)
     if items is None and (half := len(batch) // 2):
@@ -223,7 +226,7 @@ def _write_facts(model: Model, route: Route, batch: "Sequence[Excerpt]") -> Taug
     ]
     texts = [each.text for each in batch]
     kept = tuple(fact for _, fact in locate(facts, texts))
-    return Taught(facts=kept, asked=tuple(map(digest, texts)))
+    return Taught(facts=kept, asked=tuple(map(digest, texts)) if kept or not items else ())
 
 
 def _ask(

@@ -41,7 +41,8 @@ def about_documents(requests):
 
 def teacher(request):
     if about_documents([request]):
-        return json.dumps({"facts": FACTS})
+        known = "VPN client" in prompt(request) or "Toner" in prompt(request)
+        return json.dumps({"facts": FACTS if known else []})
     reworded = FLICKER in prompt(request)
     return json.dumps({"queries": ["why does the screen flicker"] if reworded else [FLICKER]})
 
@@ -197,6 +198,14 @@ def test_a_file_that_was_edited_by_hand_is_used_and_loses_nothing(docs, file):
     assert not teach(Frontdesk())
     after = read_taught(file)
     assert after.queries == ("a note",) and Fact("WE TRY HARDER", ("our slogan",)) in after.facts
+
+
+@pytest.mark.parametrize("junk", [json.dumps({"facts": FACTS[2:]}), "I cannot help with that [1]."])
+def test_invented_quotes_and_junk_leave_the_passages_untaught(hosted, docs, file, junk):
+    hosted.default = lambda request: junk if about_documents([request]) else teacher(request)
+    assert "3 passages left" in run("teach", "--all", "--yes").stderr and not file.exists()
+    hosted.default = teacher
+    assert not teach(Frontdesk()) and sources(docs, SOFA)
 
 
 def test_a_model_that_keeps_failing_is_left_alone(hosted, docs):

@@ -18,7 +18,7 @@ from frontdesk.history.store import EVERYTHING
 from frontdesk.routing import ENOUGH_EXAMPLES
 from frontdesk.teaching import Lesson
 from router.routes import Route
-from tools.knowledge.taught import Taught
+from tools.knowledge.taught import Taught, untaught
 
 READ_RATE, WRITE_RATE = 20, 8  # an embedded model's tokens a second, roughly, on two cores
 SHOWN = 5
@@ -124,4 +124,6 @@ def _show(lesson: Lesson, old: Taught) -> bool:
             terminal.result(f"  {reporting.fit(text, 76)}")
     elif lesson.jobs:
         terminal.warn(f"{lesson.name}: no new query for {lesson.file.name}.")
+    if left := len(untaught(lesson.taught, lesson.texts)):
+        terminal.warn(f"{lesson.name}: {count(left, 'passage')} left for the next 'teach'.")
     return lesson.taught != old
