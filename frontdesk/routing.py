@@ -51,7 +51,7 @@ class Routing:
     def __post_init__(self) -> None:
         self._warn_once = cache(lambda text: self.warn(text))  # however many routers are built
         self.problems: list[str] = []  # why a file or folder of the user's was left out
-        names = (route.name for route in self.catalog.routes.values())
+        names = (route.name for route in (*self.catalog.routes.values(), *self.workflow_routes))
         self._described = {name: self.overlay.taught_file(name, "description") for name in names}
         # Taken before the files are read, so that no change is missed.
         self._stamps = [stamp(file) for file in (self.overlay.path, *self._described.values())]
@@ -68,7 +68,7 @@ class Routing:
     def router_for(self, table: RouteTable, progress: Progress | None = None) -> Router:
         """A router for a table: the one in use, or a changed one whose effect is previewed."""
         # A workflow has side effects, so its description alone must not start it.
-        workflows = {route.name for route in self._workflow_routes}
+        workflows = {route.name for route in self.workflow_routes}
         routes = (replace(r, description="") if r.name in workflows else r for r in table.routes)
         return Router(
             replace(table, routes=tuple(routes)),
@@ -95,7 +95,7 @@ class Routing:
 
     def table_with(self, learned: RouteTable) -> RouteTable:
         """The routes of specialists and workflows, with the learned examples as corrections."""
-        routes = *self.catalog.routes_in_force(), *self._workflow_routes
+        routes = *self.catalog.routes_in_force(), *self.workflow_routes
         table = merge_routes(RouteTable(routes, self.settings.gates), self._model_written)
         if held := taught(learned):
             table = without_examples(table, held)
@@ -146,7 +146,7 @@ class Routing:
         return [route for route in found if route.model_written]
 
     @lazy
-    def _workflow_routes(self) -> list[Route]:
+    def workflow_routes(self) -> list[Route]:
         return self.workflows.routes() if self.workflows and not self.routes_file else []
 
     @lazy

@@ -208,6 +208,23 @@ def test_invented_quotes_and_junk_leave_the_passages_untaught(hosted, docs, file
     assert not teach(Frontdesk()) and sources(docs, SOFA)
 
 
+def test_a_named_specialist_that_gains_nothing_is_a_failure(hosted):
+    hosted.default = '{"queries": []}'
+    assert "wrote no new query" in run("teach", "hr", "--yes", status=1).stderr
+
+
+def test_a_workflow_is_taught_only_when_it_is_named(hosted, home):
+    (home / "workflows").mkdir(parents=True)
+    steps = [{"id": "a", "kind": "llm", "prompt": "Hi"}]
+    flow = {"description": "Repairs", "triggers": ["repair"], "steps": steps}
+    (home / "workflows/repair.yaml").write_text(json.dumps(flow))
+    (home / "config.yaml").write_text(json.dumps({"specialists": OFF}))
+    hosted.default = teacher
+    assert "Nothing new" in run("teach", "--all", "--yes").stdout
+    run("teach", "repair", "--yes")
+    assert Frontdesk().route(FLICKER).hit.name == "repair"
+
+
 def test_a_model_that_keeps_failing_is_left_alone(hosted, docs):
     many_files(docs, 300)
     hosted.default = error(401, "Bad key.")

@@ -39,18 +39,24 @@ def teach(desk: Frontdesk, name: str | None, everyone: bool, yes: bool) -> None:
     if (name is None) != everyone:
         raise InputError("Name one specialist, or use --all.")
     routes = {route.name: route for route in desk.catalog.routes.values()}
-    if name is not None and not (name := find_name(asked := name, routes)):
-        raise InputError(f"{unknown('specialist', asked, routes)} 'frontdesk new' adds one.")
+    if name is not None:
+        # A workflow has side effects, so it is taught only when it is named.
+        routes |= {route.name: route for route in desk.routing.workflow_routes}
+        if not (known := find_name(name, routes)):
+            raise InputError(f"{unknown('specialist', name, routes)} 'frontdesk new' adds one.")
+        routes = {known: routes[known]}
     lessons: list[Lesson] = []
     problems = []
-    for route in [routes[name]] if name else routes.values():
+    for route in routes.values():
         try:
             lessons += lessons_for(desk, route, named=not everyone)
         except InputError as error:
             if name:
                 raise
             problems.append(f"{route.name}: {error}")
-    run_lessons(desk, lessons, yes, problems)
+    in_vain = run_lessons(desk, lessons, yes, problems)
+    if in_vain and name:
+        raise FrontdeskError("The model wrote no new query. Try again, or choose another --model.")
 
 
 def lessons_for(desk: Frontdesk, route: Route, *, named: bool) -> Iterator[Lesson]:
@@ -66,15 +72,15 @@ def lessons_for(desk: Frontdesk, route: Route, *, named: bool) -> Iterator[Lesso
 
 def run_lessons(
     desk: Frontdesk, lessons: Sequence[Lesson], yes: bool, problems: Sequence[str] = ()
-) -> None:
-    """Say what it will take, ask, teach, and show what came of it."""
+) -> bool:
+    """Say what it will take, ask, teach, and show it. Returns whether requests were in vain."""
     if not (estimates := list(estimate(desk, lessons))):
         terminal.result("Nothing new to teach.")
     else:
         terminal.result("\n".join(estimates))
         if not (yes or (terminal.is_interactive() and click.confirm("Go ahead?", err=True))):
             terminal.note("Nothing was sent. To start without a question: frontdesk teach --yes …")
-            return
+            return False
     earlier = [lesson.taught for lesson in lessons]
     before = desk.routing.router if estimates and desk.history.count() else None
     try:
@@ -88,6 +94,7 @@ def run_lessons(
         terminal.note("You may edit what was written. 'frontdesk learn --undo' takes it back.")
     if problems := [*problems, *failures]:
         raise FrontdeskError("\n".join([*problems[:SHOWN], "Run it again to teach what is left."]))
+    return bool(estimates) and not any(changed)
 
 
 def estimate(desk: Frontdesk, lessons: Sequence[Lesson]) -> Iterator[str]:
