@@ -16,7 +16,7 @@ from common.errors import InputError
 from common.files import stamp
 from common.lazy import lazy
 from frontdesk.catalog import Catalog, merge_routes
-from frontdesk.history.overlay import Overlay, taught, without_examples
+from frontdesk.history.overlay import Overlay, corrections_in, without_examples
 from frontdesk.settings import Settings
 from router import Router
 from router.routes import GENERAL, Route, RouteTable, read_table
@@ -97,7 +97,7 @@ class Routing:
         """The routes of specialists and workflows, with the learned examples as corrections."""
         routes = *self.catalog.routes_in_force(), *self.workflow_routes
         table = merge_routes(RouteTable(routes, self.settings.gates), self._model_written)
-        if held := taught(learned):
+        if held := corrections_in(learned):
             table = without_examples(table, held)
         known = self.catalog.specialists | {route.name.casefold() for route in routes}
         extras = (
@@ -164,7 +164,7 @@ class Routing:
 
 
 class _Folder:
-    """Documents and their taught questions, which are opened only for training: that is slow."""
+    """Documents and their taught questions. Reading them is slow, so only training does it."""
 
     def __init__(
         self, path: Path, taught: Path, knowledge: Callable[[Path], Knowledge], warn: Warn
@@ -204,7 +204,7 @@ class Refresher:
         self._started, self._stopped = threading.Lock(), threading.Event()
 
     def watch(self) -> None:
-        """Start the thread, once. Its failures are reported here, so never over a prompt."""
+        """Start the thread, once, and report its last failure: it might print over a prompt."""
         if self._started.acquire(blocking=False):
             weakref.finalize(self, self._stopped.set)
             arguments = weakref.WeakMethod(self.refresh), self._stopped
@@ -235,7 +235,7 @@ class Refresher:
 
 
 def _repeat(refresh: "weakref.WeakMethod[Callable[[], float]]", stopped: threading.Event) -> None:
-    """The reference is weak, so that a desk that nobody closed can still be collected."""
+    """Refresh until stopped. A weak reference lets Python free a desk that nobody closed."""
     pause = CHECK_SECONDS
     while not stopped.wait(pause) and (method := refresh()):
         pause = method()

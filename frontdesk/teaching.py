@@ -48,7 +48,7 @@ _SCHEMAS = {
     "facts": _list(_object(quote=_TEXT, questions=_list(_TEXT, 5)), 3 * BATCH_PASSAGES),
 }
 
-# Each is in English and in Chinese: a small model copies a language better than it obeys.
+# Each prompt is in English and in Chinese, as a small model replies in its prompt's language.
 _DESK = ("A help desk handles: {about}\n\n", "某服务台负责：{about}\n\n")
 _SUBJECTS = (
     "List {count} different things that people most often ask or tell it to do. Cover its whole "
@@ -99,11 +99,11 @@ class Lesson:
     file: Path
     taught: Taught
     jobs: list[Job]
-    texts: Sequence[str] = ()  # of all the passages
+    texts: Sequence[str] = ()  # of all the passages; empty in a description's lesson
 
     def updated(self, results: Sequence[Taught]) -> Taught:
         """The file with the results added, and without the facts and passages that are gone."""
-        if not self.texts and results:
+        if not self.texts:  # a description's new queries replace the old ones
             return results[0]
         parts, current = [self.taught, *results], set(map(digest, self.texts))
         facts = dict.fromkeys(fact for part in parts for fact in part.facts)
@@ -117,7 +117,7 @@ def description_lesson(route: Route, model: Model, file: Path) -> Lesson:
     taught, requests = read_taught(file), 1 + SUBJECTS // SUBJECTS_AT_ONCE
     tokens = requests * (250 + tokens_in(route.description)), 15 * SUBJECTS * (1 + WORDINGS)
     job = Job(partial(_write_queries, model, route), requests, *tokens)
-    return Lesson(route.name, model, file, taught, [job] * (_key(route) not in taught.asked))
+    return Lesson(route.name, model, file, taught, [] if _key(route) in taught.asked else [job])
 
 
 def documents_lesson(
@@ -137,20 +137,22 @@ def documents_lesson(
 def teach(lessons: Sequence[Lesson], overlay: Overlay, progress: Progress) -> list[str]:
     """Run the jobs, and return why any failed. What is done is saved, even after Ctrl-C."""
     work = [(n, job) for n, lesson in enumerate(lessons) for job in lesson.jobs]
-    unsaved: dict[int, list[Taught]] = {}
+    # Results by lesson. A file of facts is saved even without any, to drop quotes that are gone.
+    unsaved: dict[int, list[Taught]] = {n: [] for n, lesson in enumerate(lessons) if lesson.texts}
     version, in_a_row, failures = overlay.next_version(), Counter[str](), []
 
     def attempt(item: tuple[int, Job]) -> tuple[int, Taught | None]:
-        lesson = lessons[item[0]]
+        n, job = item
+        lesson = lessons[n]
         try:
             if in_a_row[lesson.model.name] < MAX_FAILURES:
-                result = item[1].run()
+                result = job.run()
                 in_a_row[lesson.model.name] = 0
-                return item[0], result
+                return n, result
         except FrontdeskError as error:
             in_a_row[lesson.model.name] += 1
             failures.append(f"{lesson.name}: {error}")
-        return item[0], None
+        return n, None
 
     def save() -> None:
         for n, results in list(unsaved.items()):
@@ -160,7 +162,6 @@ def teach(lessons: Sequence[Lesson], overlay: Overlay, progress: Progress) -> li
             lessons[n].taught = new
             del unsaved[n]
 
-    unsaved |= {n: [] for n, lesson in enumerate(lessons) if lesson.texts}  # drops what is gone
     label, saved = "The model is writing queries", time.monotonic()
     # Unlike an executor's, this pool's threads do not hold up the exit after Ctrl-C.
     with ThreadPool(1 if any(is_embedded(each.model) for each in lessons) else AT_ONCE) as pool:
@@ -192,7 +193,7 @@ def _batches(passages: "Sequence[Excerpt]", tokens: int) -> "Iterator[list[Excer
 
 
 def _write_queries(model: Model, route: Route) -> Taught:
-    """First what people ask, and then each in several wordings: one request gives less variety."""
+    """Queries for a description: subjects first, then wordings, which gives more variety."""
     about = route.description or route.name
     shown = "\n- ".join([about, *route.examples[:10]])
     listed = _ask(model, "queries", shown, _SUBJECTS, count=SUBJECTS)

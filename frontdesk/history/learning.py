@@ -10,7 +10,7 @@ from common.names import find_name
 from common.text import analyse, content_words, is_cjk
 from frontdesk.catalog import merge_routes
 from frontdesk.history.near_misses import Fix, destination, same_route, sends
-from frontdesk.history.overlay import taught, without_examples
+from frontdesk.history.overlay import corrections_in, without_examples
 from frontdesk.history.store import Correction, Entry
 from router.corrections import Corrections, query_key
 from router.engine import Router
@@ -67,7 +67,7 @@ class Label:
     route: str
 
 
-def teach(
+def with_examples(
     overlay: RouteTable,
     corrections: Sequence[Correction],
     labels: Sequence[Label] = (),
@@ -132,9 +132,9 @@ def _length(words: Iterable[str]) -> float:
     return sum(0.5 if is_cjk(word[0]) else 1 for word in words)
 
 
-def untaught(corrections: Iterable[Correction], overlay: RouteTable) -> list[Correction]:
+def unlearned(corrections: Iterable[Correction], overlay: RouteTable) -> list[Correction]:
     """The corrections that the overlay lacks, or holds under another route."""
-    held = {key: correction.route.casefold() for key, correction in taught(overlay).items()}
+    held = {key: correction.route.casefold() for key, correction in corrections_in(overlay).items()}
     # The router reads only both ends of a long query, and the overlay is read at every start.
     short = (replace(each, query=shorten(each.query)) for each in corrections)
     return [c for c in short if (key := query_key(c.query)) and held.get(key) != c.route.casefold()]

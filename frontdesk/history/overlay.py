@@ -96,7 +96,7 @@ def _text(file: Path) -> str:
     return read_text(file) if file.exists() else ""
 
 
-def taught(overlay: RouteTable) -> dict[str, Correction]:
+def corrections_in(overlay: RouteTable) -> dict[str, Correction]:
     """The corrections that an overlay holds, by their `query_key`."""
     held = [Correction(text, route.name) for route in overlay.routes for text in route.examples]
     held += [Correction(text, GENERAL) for text in overlay.abstain]

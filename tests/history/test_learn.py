@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from frontdesk import Frontdesk
 from frontdesk.history.near_misses import destination
-from frontdesk.history.overlay import Overlay, taught
+from frontdesk.history.overlay import Overlay, corrections_in
 from router.routes import Route, RouteTable
 
 QUERY = "where do I park my bicycle"
@@ -156,4 +156,4 @@ def test_a_long_query_is_learned_once(correct, run, home):
 def test_any_query_survives_the_overlay(tmp_path_factory, query):
     overlay = Overlay(tmp_path_factory.mktemp("overlay") / "learned.yaml")
     overlay.write(table := RouteTable((Route("hr", examples=(query,)),)))
-    assert taught(overlay.read()).keys() == taught(table).keys()
+    assert corrections_in(overlay.read()).keys() == corrections_in(table).keys()

@@ -14,6 +14,7 @@ from common.errors import InputError
 from frontdesk import Frontdesk, teaching
 from frontdesk.cli.commands.teach import estimate, lessons_for
 from router import Router
+from router.routes import Route, RouteTable
 from tests.program import FRONTDESK, Terminal, ask, run
 from tests.server import MUTE, Server, error, text
 from tools.knowledge import taught
@@ -139,6 +140,21 @@ def test_undo_takes_back_whichever_came_last(home, docs, file):
     assert "'teach'" in run("learn", "--undo").stdout and not list(file.parent.iterdir())
     assert SOFA in (home / "learned-versions/undone" / file.name).read_text()
     assert not sources(docs, SOFA) and Frontdesk().route("the mouse is stuck").hit.name == "it"
+
+
+def test_undo_goes_back_through_teach_learn_and_teach(home, docs, file):
+    teach(desk := Frontdesk())
+    first, overlay = file.read_text(), desk.routing.overlay
+    overlay.write(RouteTable((Route("it", examples=("order a dongle",)),)))
+    (docs / "vpn.md").unlink()
+    teach(Frontdesk())
+    assert SOFA not in file.read_text()
+    overlay.undo()
+    assert file.read_text() == first and overlay.path.exists()
+    overlay.undo()
+    assert file.read_text() == first and not overlay.path.exists()
+    overlay.undo()
+    assert not file.exists()
 
 
 def test_all_spares_the_built_in_specialists(hosted):

@@ -19,9 +19,9 @@ from frontdesk.history.learning import (
     Ineffective,
     Label,
     compare,
-    untaught,
+    unlearned,
 )
-from frontdesk.history.overlay import taught
+from frontdesk.history.overlay import corrections_in
 from frontdesk.history.store import EVERYTHING, Correction, Selection
 from router.routes import GENERAL, RouteTable
 from router.tuning.cases import Case, read_cases
@@ -64,7 +64,7 @@ def learn(
     files = dict.fromkeys(filter(None, [desk.settings.history.frozen, frozen]))
     cases = [case for file in files for case in read_cases(file)]
     old = desk.routing.overlay.read()
-    corrections = _teachable(desk, untaught(desk.history.corrections().values(), old))
+    corrections = _teachable(desk, unlearned(desk.history.corrections().values(), old))
     labels, withdrawn = ([], []) if no_referrals else _labels(desk, old, corrections)
     preview = _best_preview(partial(_preview, desk, old, cases, corrections, withdrawn), labels)
     if not as_json:
@@ -72,7 +72,9 @@ def learn(
 
     learned = preview.has_news and not preview.broken and (yes or _agrees(as_json))
     if learned:
-        desk.routing.overlay.write(learning.teach(old, corrections, preview.referrals, withdrawn))
+        desk.routing.overlay.write(
+            learning.with_examples(old, corrections, preview.referrals, withdrawn)
+        )
         path = desk.routing.overlay.path
         terminal.note(f"Learned, in {path}. 'frontdesk learn --undo' takes it back.")
     if as_json:
@@ -96,19 +98,19 @@ def _labels(
     desk: Frontdesk, old: RouteTable, corrections: list[Correction]
 ) -> tuple[list[Label], list[Label]]:
     """The referrals to add to the learned examples, and those to take out."""
-    if not (old.routes or desk.history.count()):  # which spares a new home folder the fit
+    if not (old.routes or desk.history.count()):  # nothing to find, so train no router
         return [], []
     entries = (e for rule in REFERRALS for e in desk.history.entries(Selection(rule=rule)))
-    table = desk.routing.table_with(learned := learning.teach(old, corrections))
+    table = desk.routing.table_with(learned := learning.with_examples(old, corrections))
     labels, doubted = learning.find_labels(entries, table, desk.router, desk.settings.private)
     held = {text for route in learned.routes for text in route.model_labelled}
     return labels, [label for label in doubted if label.query in held]
 
 
 def _best_preview(preview: Callable[[list[Label]], Preview], labels: list[Label]) -> Preview:
-    """With all the referrals, or else without some, so that a bad one does not block the rest.
+    """The preview with all referrals, or without some, so that a bad one does not block the rest.
 
-    The first to go are those to where a broken case would be sent.
+    If a case would go to the wrong route, the referrals to that route are left out first.
     """
     whole = tried = preview(labels)
     while tried.broken and tried.referrals:
@@ -134,11 +136,11 @@ def _preview(
     withdrawn: list[Label],
     labels: list[Label],
 ) -> Preview:
-    new = learning.teach(old, corrections, labels, withdrawn)
+    new = learning.with_examples(old, corrections, labels, withdrawn)
     if not (new.routes or withdrawn):
         return Preview([], [], [], [], [], [])
     before, after = desk.router, desk.routing.router_for(desk.routing.table_with(new))
-    held = _teachable(desk, list(taught(new).values()))
+    held = _teachable(desk, list(corrections_in(new).values()))
     entries = (
         reporting.with_progress(desk, EVERYTHING) if corrections or labels or withdrawn else ()
     )
