@@ -156,10 +156,12 @@ def teach(lessons: Sequence[Lesson], overlay: Overlay, progress: Progress) -> li
 
     def save() -> None:
         for n, results in list(unsaved.items()):
-            if (new := lessons[n].updated(results)) != lessons[n].taught:
-                overlay.keep(lessons[n].file, version)
-                write_taught(lessons[n].file, new)
-            lessons[n].taught = new
+            lesson = lessons[n]
+            lesson.taught = read_taught(lesson.file)  # its owner may have edited it meanwhile
+            if (new := lesson.updated(results)) != lesson.taught:
+                overlay.keep(lesson.file, version)
+                write_taught(lesson.file, new)
+            lesson.taught = new
             del unsaved[n]
 
     label, saved = "The model is writing queries", time.monotonic()

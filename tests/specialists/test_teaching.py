@@ -241,6 +241,19 @@ def test_a_workflow_is_taught_only_when_it_is_named(hosted, home):
     assert Frontdesk().route(FLICKER).hit.name == "repair"
 
 
+def test_an_edit_that_is_made_during_the_run_is_kept(hosted, docs, file):
+    own = Fact("We try harder", ("our slogan",))
+
+    def slow_teacher(request):
+        if about_documents([request]):
+            write_taught(file, Taught(facts=(own,)))
+        return teacher(request)
+
+    hosted.default = slow_teacher
+    assert not teach(Frontdesk())
+    assert own in read_taught(file).facts and len(read_taught(file).facts) == 3
+
+
 def test_a_model_that_keeps_failing_is_left_alone(hosted, docs):
     many_files(docs, 300)
     hosted.default = error(401, "Bad key.")
