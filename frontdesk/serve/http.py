@@ -148,6 +148,9 @@ class _Handlers:
         # Before the response ends, so that the client's next request finds it on any copy.
         reply = without_sources(out.text.removeprefix(preface))
         await run_in_threadpool(chat.record_reply, replace(out.turn, query=typed), reply)
+        # A chat and its specialists refer to each other, so its text and images would otherwise
+        # stay in memory until Python next collects cycles, which may be hundreds of turns later.
+        await run_in_threadpool(chat.clear)
 
     def _replayed(
         self, body: ChatBody, user: str, instructions: str, earlier: commands.Exchanges
