@@ -152,6 +152,9 @@ $3 + 50 cents = $53
 In binary 1011 is 8 + 2 + 1 = 12
 x = 4 or x = 2 @ Solve x²−5x+6=0
 x = 6 or x = 2 @ Solve x²−5x+6=0
+The answer is 154, since 12 × 12 = 144.
+Answer: 154 pens (12 × 12 = 144)
+x = 1, y = 2 @ Solve x + y = 3; x - y = 1
 x = 2 or 4 @ Solve x²−5x+6=0
 x₁ = 4, x₂ = 2 @ Solve x²−5x+6=0
 x = 4 ¶ x = 2 @ Solve x²−5x+6=0
@@ -203,6 +206,7 @@ In binary: ¶ 1011 + 110 = 10001
 x = ±3 @ Solve x^2 = 9
 x ≈ 1.41 or x ≈ -1.41 @ Solve x^2 = 2
 x = 2.5 @ Solve 2x = 5
+The answer is 1,440, since 120 × 12 = 1,440.
 x = 1/3 @ Solve 3x = 1
 x = 3 or x = 2 @ Solve x²−5x+6=0
 x = 2 or 3 @ Solve x²−5x+6=0
@@ -240,6 +244,16 @@ x = 2 + 3i @ Solve x^2 - 4x + 13 = 0
 x = 3 ± √2 @ Solve x^2 - 6x + 7 = 0
 x = 1 (extraneous) ¶ x = 4 @ Solve √x = x - 2
 The vertex is x = 2.5 @ Find the vertex of x²−5x+6=0
+x = 3 or x = -1; reject x = -1 @ Solve sqrt(2x+3) = x
+Is 12 × 12 = 154? No, it is 144.
+No, 12 × 12 = 154 is not correct.
+You wrote 7 × 8 = 54, but 7 × 8 = 56.
+It is not true that 2 + 2 = 5.
+8 × 45 = 6 hours
+4 × 256 = 1 KB
+∛27 × 2 = 6
+7 / 2 = 3 (integer division)
+1 + 1 = 1 in Boolean algebra
 x = 4 is not a root. x = 2 is. @ Solve x²−5x+6=0
 """
 

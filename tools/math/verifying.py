@@ -26,11 +26,15 @@ _UP_OR_DOWN = re.compile(
     r"|需要|至少|最多|余|\.\.\."
 )
 # Signs that what looks like an equation is part of something else: algebra, a clock, a quotation.
-_ODD_START = re.compile(r"([-+*/^] ?|[_a-z]|(?<![\w'’])[b-z] |\d[:,.]|\d [a-z]+ (of|at) )\(?$")
-_ODD_END = re.compile(r" ?[-+*/^_]|[:,]\d|\(")
+_ODD_START = re.compile(
+    r"([-+*/^] ?|[_a-z]|(?<![\w'’])[b-z] |\d[:,.]|\d [a-z]+ (of|at) "
+    r"|[∛∜]|\b(not true that|you (wrote|said)|mistake is):? )\(?$"
+)
+_ODD_END = re.compile(r" ?[-+*/^_]|[:,]\d|[(?]")
 _ODD_LABEL = re.compile(
     r"^[a-z]\b|^x[a-f]+$|^ (?![mgshlk])[a-z]$"  # 2x and 2 x, but not 2 m
-    r"|\b([ap]\.?m|o.clock|mod|modulo|in base|is (wrong|incorrect|false))\b|不对|是错"
+    r"|\b([ap]\.?m|o.clock|mod|modulo|in base|boolean|xor|overflow|(integer|floor) division)\b"
+    r"|\b(is (wrong|incorrect|false)|(is not|isn.t|were) (right|correct|true))\b|不对|是错"
 )
 _ODD_INSIDE = re.compile(
     r"(%|/\d+\)*) of\b|\btimes (the|as|more|\w+['’]s)|\b(log|sin|cos|tan)\("
@@ -39,6 +43,7 @@ _ODD_INSIDE = re.compile(
 _NOUN = re.compile(r" ?(?!(?:an?|in|at|are|as)\b)(\w+?)(?:(?<=\w\w)s)?\b")
 _BASES = {"binary|二进制": 2, "octal|八进制": 8, r"hex\b|hexadecimal|十六进制": 16}
 _BASES |= {rf"\bbase[ -]{base}\b": base for base in range(2, 17) if base != 10}
+_USUAL_FACTORS = (12, 16, 24, 60, 3600, 1000, 2**10, 2**20, 2**30)
 _STATES_ANSWER = re.compile(r"^(answer|result)\W*(is|:|=|≈|\d)|^答")
 
 MAX_FIGURES = 10  # of a conclusion, counted from its end
@@ -87,7 +92,8 @@ def wrong_steps(text: str, query: str = "") -> list[WrongStep]:
     wrong = [each for each in equations(lines, query) if not each.holds]
     claims = _claims([re.sub(_TRIAL, "", line) for line in lines])
     # Of several unknowns, we cannot tell which values go together.
-    if len(dict(claims)) == 1 and _ASKS_FOR_ROOTS.search(" ".join(asked)):
+    rejects = re.search("(?i)reject|extraneous|discard|舍去|增根", text)
+    if len(dict(claims)) == 1 and _ASKS_FOR_ROOTS.search(" ".join(asked)) and not rejects:
         for claim in claims:
             tests = _substituted(asked, dict([claim]), claim[0])
             if claim not in _claims(asked) and not any(each.holds for each in tests):
@@ -102,7 +108,7 @@ def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | Non
     if base := _working_base(query):  # The tools work in decimal, and so may a step.
         true = [each for each in true if _in_base(each.left, base) == _in_base(each.right, base)]
         results = []
-    known = {*_solutions(plain_lines(query) + plain_lines(text)), *_results(results)}
+    known = {*_solutions(plain_lines(query), plain_lines(text)), *_results(results)}
     known |= {value for each in true for value in _shown_by(each)}
     # 35 may be given as 35%, unless it is a ratio.
     percentages = {value / 100 for value in known - {e.value for e in true if _is_ratio(e.left)}}
@@ -283,6 +289,9 @@ def _changes_units(left: Side, right: Side) -> bool:
     *given, result = map(_first_word, [*left.labels, right.labels[-1]])
     if not result or result in given:
         return False
+    factor = (value_of(left.bare) or 0) / (value_of(right.bare) or 1)
+    if not any(given) and factor in _USUAL_FACTORS and _same_kind(result, result):
+        return True  # 8 * 45 = 6 hours
     if result in SCALES and _converted(left, right, SCALES) == _converted(left, right, RESCALED):
         return "" in given and agrees(right.bare, value_of(left.bare) or Fraction(0))
     return _same_kind(result, result) and any(_same_kind(each, each) for each in given)
@@ -320,6 +329,9 @@ def _conclusions(lines: list[str]) -> Iterator[tuple[str, bool]]:
     These are the last with a figure, any called the answer, and the first if working ends the text.
     """
     text = re.sub(r"(answer\W*(?:is)?\W*?)\n+", r"\1 ", "\n".join(lines))
+    text = re.sub(
+        rf"((?:answer|答案)\D{{0,6}}(?>{NUMBER})[a-z% ]*?)(?:[,(]| since )(?=.*=)", r"\1\n", text
+    )
     parts = (_ASIDE.sub("", p) for line in text.split("\n") for p in _CLAUSE_END.split(line))
     clauses = [
         part for part in parts if sides(part) and not re.search(r"\?$|^(because|因为)[^=]*$", part)
@@ -370,11 +382,13 @@ def _claims(lines: list[str]) -> list[tuple[str, str]]:
     return list(dict.fromkeys(_SOLUTION.findall("\n".join(lines))))[-MAX_FIGURES:]
 
 
-def _solutions(lines: list[str]) -> Iterator[Fraction]:
-    """The values given for unknowns that satisfy the first equation to use them."""
-    for letter, number in (claims := _claims(lines)):
-        tests = _substituted(lines, dict(claims) | {letter: number}, letter)
-        if tests and tests[0].holds and (value := value_of(number)) is not None:
+def _solutions(asked: list[str], lines: list[str]) -> Iterator[Fraction]:
+    """The values of unknowns that satisfy the first equation to use them, and a system in full."""
+    for letter, number in (claims := _claims(asked + lines)):
+        values = dict(claims) | {letter: number}
+        tests = _substituted(asked + lines, values, letter)[:1]
+        tests += _substituted(asked, values, letter) if len(values) > 1 else []
+        if tests and all(each.holds for each in tests) and (value := value_of(number)) is not None:
             yield value
 
 
