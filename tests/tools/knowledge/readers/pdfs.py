@@ -53,6 +53,7 @@ def write_pdf(path, *pages, password=None, characters=None):
     writer = PdfWriter()
     names = {"Plain": "Helvetica", "Bold": "Helvetica-Bold", "Mono": "Courier"}
     names |= {"Greek": "ABCDEF+SymbolMT", "Marks": "ABCDEF+Wingdings-Regular"}
+    names["Libre"] = "ABCDEF+OpenSymbol"
     fonts = dictionary(**{key: font(f"/{name}") for key, name in names.items()})
     for content in pages:
         page = writer.add_blank_page(600, 800)

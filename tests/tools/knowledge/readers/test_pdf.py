@@ -202,8 +202,12 @@ def test_a_drawing_behind_the_text_strikes_nothing_out(path):
     assert text_of(write_pdf(path, "0 753 m 600 753 l S\n" + at(50, 750, "Ten."))) == "Ten."
 
 
-def test_symbol_fonts_give_what_they_draw(path):
-    shown = [("Plain", "Take 5 "), ("Greek", "#"), ("Plain", "g "), ("Marks", "~")]
+@pytest.mark.parametrize(
+    ("greek", "mu", "marks"),
+    [("Greek", "#", "Marks"), ("Libre", "#", "Libre"), ("Libre", "m", "Libre")],
+)
+def test_symbol_fonts_give_what_they_draw(path, greek, mu, marks):
+    shown = [("Plain", "Take 5 "), (greek, mu), ("Plain", "g "), (marks, "~")]
     drawn = "BT 50 750 Td " + " ".join(f"/{font} 10 Tf ({text}) Tj" for font, text in shown) + " ET"
     write_pdf(path, drawn, characters={"#": "\uf06d", "~": "\uf0fc"})
     assert text_of(path) == "Take 5 µg ✓"

@@ -243,7 +243,11 @@ def _glyphs(text: Any) -> Iterator[_Glyph]:
         font = fonts.get(owner) or fonts.setdefault(owner, _font(text, index))
         if font.angle % 90:
             continue  # A watermark.
-        if "\uf021" <= char <= "\uf0ff" or "dings" in font.symbols:
+        if font.symbols == "opensymbol":
+            # LibreOffice draws both Symbol and Wingdings with it, and records their codes.
+            if re.match("[A-Za-z\uf06d\uf0b0-\uf0bb\uf0fb-\uf0fe]", char):
+                char = in_font(char, "wingdings" if char >= "\uf0fb" else "symbol")
+        elif "\uf021" <= char <= "\uf0ff" or "dings" in font.symbols:
             char = in_font(char, font.symbols)
         pdfium.FPDFText_GetCharOrigin(text, index, x, y)
         pdfium.FPDFText_GetLooseCharBox(text, index, box)
@@ -267,7 +271,7 @@ def _font(text: Any, index: int) -> _Font:
     angle = math.degrees(math.atan2(matrix.b, matrix.a))
     square = 90 * round(angle / 90)
     angle = square % 360 if abs(angle - square) < 15 else angle
-    found = re.search(rb"\b(symbol|w\w+dings) ?(\d?)", name.value.lower())
+    found = re.search(rb"\b((?:open)?symbol|w\w+dings) ?(\d?)", name.value.lower())
     symbols = b" ".join(found.groups()).decode().strip() if found else ""
     return _Font(round(size, 1) or 1, bold, angle, symbols)
 
