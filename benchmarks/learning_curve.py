@@ -1,4 +1,4 @@
-"""How the router learns from referrals. docs/history.md gives the method and the figures."""
+"""How the router learns from referrals. docs/figures.md gives the method and the figures."""
 
 import argparse
 import json

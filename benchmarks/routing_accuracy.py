@@ -69,7 +69,7 @@ def intents(folder, shots, build):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="docs/routing.md describes the folder")
+    parser.add_argument("data", type=Path, help="docs/figures.md describes the folder")
     parser.add_argument("--meaning", choices=["off", "embedded"], default="off")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:

@@ -1,4 +1,4 @@
-"""What the routing benchmarks share. docs/routing.md describes the data folder."""
+"""What the routing benchmarks share. docs/figures.md describes the data folder."""
 
 import json
 import random

@@ -58,11 +58,19 @@ def test_examples(page, hosted, home):
             subprocess.run([PYTHON, "-c", text], cwd=home, check=True)
 
 
+def anchors(page):
+    """The fragment that GitHub gives each heading."""
+    headings = re.findall(r"^#+ (.+)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text("utf-8")))
-    for target in re.findall(r"\]\((?!http|#)([^)#]+)", prose):
-        assert (page.parent / target).exists(), target
+    for path, fragment in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not fragment or fragment in anchors(target), f"{path}#{fragment}"
 
 
 def test_the_command_reference_is_current():
@@ -72,9 +80,11 @@ def test_the_command_reference_is_current():
     )
 
 
-def test_the_readmes_specialist_cites_its_document(hosted, home):
-    hosted.default = "Every three years."
+def test_the_readmes_first_screen_is_what_its_specialist_prints(hosted, home):
+    hosted.default = "Laptops are typically replaced every three years."
     (home / "examples").symlink_to(ROOT / "examples")
-    (home / "config.yaml").write_text(BLOCK.search((ROOT / "README.md").read_text("utf-8"))[4])
-    shown = shell('frontdesk ask "How often are laptops replaced?"', home)
-    assert "[Router → it]" in shown and "guide.md > IT guide > Laptops" in shown
+    readme = (ROOT / "README.md").read_text("utf-8")
+    shell(re.search(r"^\$ (frontdesk new .*)", readme, re.MULTILINE)[1], home)
+    query, trace, *_, source = BLOCK.search(readme)[4].splitlines()
+    shown = shell(f'frontdesk ask "{query.removeprefix("> ")}"', home)
+    assert trace in shown and source in shown

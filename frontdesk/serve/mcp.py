@@ -68,7 +68,7 @@ def build_server(desk: Frontdesk, allow_ask: bool) -> MCPServer:
     )
 
     def route(query: _QueryText, context: Context) -> Decision:
-        """Decide which route a request belongs to. Calls no model and stores nothing.
+        """Decide which route a request belongs to. Calls no chat model and logs nothing.
 
         If `abstained` is false, `hit` is the route to use, and its `evidence` has the words that
         matched. If `abstained` is true, no route fits well enough, or two fit alike: `hit` is

@@ -23,7 +23,7 @@ from router.routes import GENERAL
 def route(desk: Frontdesk, text: str | None, as_json: bool, batch: Path | None) -> None:
     """Show where a query would go, and why. Alias: find.
 
-    Calls no model and logs nothing.
+    Calls no chat model and logs nothing. With meaning on, it may call the encoder.
     """
     if batch and text is None:
         from router.tuning.cases import read_batch
