@@ -81,7 +81,7 @@ def test_the_command_reference_is_current():
 
 
 def test_the_readmes_first_screen_is_what_its_specialist_prints(hosted, home):
-    hosted.default = "Laptops are typically replaced every three years."
+    hosted.default = "Laptops are replaced every three years. [1]"
     (home / "examples").symlink_to(ROOT / "examples")
     readme = (ROOT / "README.md").read_text("utf-8")
     shell(re.search(r"^\$ (frontdesk new .*)", readme, re.MULTILINE)[1], home)
