@@ -16,6 +16,7 @@ from tools.definition import Example, ToolError, tool
 
 MAX_CHARS = 100
 
+_NO_DATE = "'{}' is not a date or a time. Write it like 2027-03-01 or 14:30."
 _DAYS_FROM_NOW = {"yesterday": -1, "today": 0, "now": 0, "tomorrow": 1}
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _MONTHS = "january february march april may june july august september october november december"
@@ -178,30 +179,16 @@ def _plain(text: str) -> str:
 
 def _read(text: str, now: datetime) -> _When:
     """What a text says. Each word and number must have a place, and only one."""
-    problem = f"'{text}' is not a date or a time. Write it like 2027-03-01 or 14:30."
-    rest = _plain(text)
-    clock = zone = None
-    if found := _CLOCK.search(rest):
-        rest = f"{rest[: found.start()]} @ {rest[found.end() :]}"
-        hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
-        is_range = re.search(r"[\dm]-\d?\d:\d\d$", found[0])
-        if hour > (12 if found["half"] == "a" else 23) or max(minute, second) > 59:
-            raise _UnclearDate(problem)
-        if is_range and not re.search(r"\d{4}-\d\d-\d\d[t ]\d\d", _plain(text)):
-            raise _UnclearDate(f"'{text}' may be two times. Give one, with an offset like UTC-5.")
-        clock = time(
-            hour % 12 + 12 * (found["half"] == "p") if found["half"] else hour, minute, second
-        )
-        zone = _zone(found["offset"]) if found["offset"] else None
+    rest, clock, zone = _take_clock(text)
     has_ordinal = re.search(r"\d ?(st|nd|rd|th)\b", rest)
-    rest, weekday = _take(re.sub(_FILLERS, " ", rest), _WEEKDAYS)
-    rest, month = _take(rest, _MONTHS)
+    rest, weekday = _take_name(re.sub(_FILLERS, " ", rest), _WEEKDAYS)
+    rest, month = _take_name(rest, _MONTHS)
     if near := re.search(rf"\b({'|'.join(_DAYS_FROM_NOW)})\b", rest):
         rest = rest.replace(near[0], " ", 1)
     if not zone and (name := re.search(r"@[^a-z]*([a-z](?:[a-z_/ -]*[a-z])?(?:[+-]\d+)?)", rest)):
         rest, zone = rest[: name.start(1)] + rest[name.end(1) :], _zone(name[1])
     if stray := re.findall(r"[^-0-9 @.,;/'()]+", rest):
-        raise (_UnclearDate if {*stray} <= {":", "at"} else ToolError)(problem)
+        raise (_UnclearDate if {*stray} <= {":", "at"} else ToolError)(_NO_DATE.format(text))
     numbers = re.findall(r"\d+", rest)
     if not (numbers or month) and near:
         day = now + timedelta(days=_DAYS_FROM_NOW[near[0]])
@@ -214,15 +201,35 @@ def _read(text: str, now: datetime) -> _When:
         days = {day for day in days if day[0] % 100 == int(numbers[-1])} or days
     is_decimal = len(numbers) == 2 and re.search(r"\d[.,]\d\d?\b", rest)
     if len(days) > 1 and not is_decimal:
+        options = sorted(f"{year or now.year}-{month:02}-{day:02}" for year, month, day in days)
         raise _UnclearDate(
-            f"'{text}' could have the day or the month first, or the year. Write it as 2027-03-01."
+            f"'{text}' could have the day or the month first, or the year. "
+            f"Write {' or '.join(options)}."
         )
+    if not days and len(numbers) + bool(month) == 2 and 4 in map(len, numbers):
+        raise _UnclearDate(f"'{text}' names no day. Add one, and write it like 2027-03-01.")
     if not days or near or is_decimal or not (month or numbers[1:] or has_ordinal or weekday):
-        raise _UnclearDate(problem)
+        raise _UnclearDate(_NO_DATE.format(text))
     return _When(*days.pop(), weekday, clock, zone)
 
 
-def _take(text: str, names: str) -> tuple[str, int | None]:
+def _take_clock(text: str) -> tuple[str, time | None, tzinfo | None]:
+    """The plain text with an @ in place of its time of day, that time, and its offset from UTC."""
+    if not (found := _CLOCK.search(plain := _plain(text))):
+        return plain, None, None
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    if hour > (12 if found["half"] == "a" else 23) or max(minute, second) > 59:
+        raise _UnclearDate(_NO_DATE.format(text))
+    is_range = re.search(r"[\dm]-\d?\d:\d\d$", found[0])
+    if is_range and not re.search(r"\d{4}-\d\d-\d\d[t ]\d\d", plain):
+        raise _UnclearDate(f"'{text}' may be two times. Give one, with an offset like UTC-5.")
+    if found["half"]:
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    zone = _zone(found["offset"]) if found["offset"] else None
+    return f"{plain[: found.start()]} @ {plain[found.end() :]}", time(hour, minute, second), zone
+
+
+def _take_name(text: str, names: str) -> tuple[str, int | None]:
     """The text without the first of the names, which may be cut short, and its place from 1."""
     for word in re.finditer(r"(?<![a-z_])[a-z]{3,}", text):
         for number, name in enumerate(names.split(), 1):
@@ -238,7 +245,7 @@ def _days(numbers: list[str], month: int | None, this_year: int) -> set[tuple[An
         with suppress(ValueError, OverflowError):
             parts = dict(zip(order, numbers, strict=True))
             year = int(parts["y"]) if "y" in parts else None
-            if year is not None and len(parts["y"]) != 4:
+            if year is not None and len(parts["y"]) not in ((3, 4) if month else (4,)):
                 if len(parts["y"]) != 2 or order == "yd":
                     continue
                 year = this_year + (year - this_year + 50) % 100 - 50  # the nearest such year

@@ -22,20 +22,32 @@ NM=nmi Nm=newton_meter MG=mg MM=mm MS=ms MAh=mAh MWH=MWh Mwh=MWh Pt=pint Qt=quar
 Calorie=kcal Calories=kcal kmph=kph kmh=kph gm=gram gms=gram kms=km cms=cm fl_oz=floz rev=turn
 centigrade=degC kw=kW kwh=kWh wh=Wh gw=GW gwh=GWh w=W j=J kj=kJ hz=Hz khz=kHz mhz=MHz ghz=GHz
 pa=Pa hpa=hPa kpa=kPa mpa=MPa mah=mAh v=V kv=kV mmhg=mmHg inhg=inHg btu=Btu db=dB
+MMBtu=megaBtu
 """
 _ALIASES = dict(pair.split("=") for pair in _SPELLINGS.split())
-# These take any prefix. The others take k and µ, and those in _LARGE the prefixes above k too.
+# These take any prefix. Others take µ, k, M and G, so that mt is no millitonne, and those in
+# _LARGE every prefix above k.
 _METRIC = re.compile(
     "meter.*|gram|second|liter|ampere.*|kelvin|mol.*|hertz|newton|pascal|bar|torr|joule|calorie"
     "|watt.*|.*volt.*|coulomb|farad|ohm|siemens|henry|tesla|gauss|weber|lumen|lux|candela|radian"
     "|arcsecond|gray|sievert|rem|becquerel|curie|poise|stokes|katal|dalton|barn|tex"
+    "|degree|standard_atmosphere"
 )
 _LARGE = re.compile(
     "(mega|giga|tera|peta|exa|zetta|yotta|..bi) (bit|byte|baud|metric_ton|.*year|parsec)"
 )
+# In American trade, the M of these is the Roman thousand.
+_THOUSAND_OR_MILLION = re.compile(r"\bM(Btu|BTU|btu|bbl|lb|therm)s?\b")
 _DATA = re.compile(r"(?i)([kmgtp]i?|(?=bps))(b|bit|byte)(?:s|(ps))?")
 # Often typed for a far smaller unit, so taken as written only beside a unit of about their size.
-_SLIPS = re.compile(r"\b(M[LlgmsA]|NM)\b")
+_SLIPS = {
+    "M[Ll]": "megaliter or milliliter",
+    "Mg": "megagram or milligram",
+    "Mm": "megameter or millimeter",
+    "Ms": "megasecond or millisecond",
+    "MA": "megaampere or milliampere",
+    "NM": "nautical mile or nanometer",
+}
 _SIMILAR_SIZE = 10_000
 _US = "(mile_per_)?gallon|quart|pint|cup|gill|fluid_ounce|(tea|table)spoon|bushel|ton|hundredweight"
 _NOTES = {
@@ -95,8 +107,9 @@ def units(amount: float, unit: str, to: str) -> str:
     pairs = [*product(_readings(unit, strict=True), _readings(to, strict=True))]
     source, target = next((pair for pair in pairs if _fit(*pair)), pairs[0])
     for text, own, other in ((unit, source, target), (to, target, source)):
-        if (slip := _SLIPS.search(text)) and _convert(1, own, other) > _SIMILAR_SIZE:
-            raise ToolError(f"'{slip[0]}' is unclear. Write its full name, like milliliter.")
+        for slip, names in _SLIPS.items():
+            if re.search(rf"\b{slip}\b", text) and _convert(1, own, other) > _SIMILAR_SIZE:
+                raise ToolError(f"'{text}' is unclear. Write its full name: {names}.")
     converted = _convert(amount, source, target)
     if "degree_" in f"{source}{target}":  # the offsets leave 5e-14 where there should be 0
         converted = round(converted, 10) + 0.0
@@ -148,7 +161,13 @@ def _readings(text: str, strict: bool) -> list[Any]:
     name = " ".join(unicodedata.normalize("NFKC", text[:100]).replace("−", "-").split())
     if strict and re.search(r"\b[kmgt]b ?/ ?s|\b[KMGT]BPS", name):
         raise ToolError(f"'{name}' could be bits or bytes. Write it like Mbit/s or MB/s.")
+    if strict and (found := _THOUSAND_OR_MILLION.search(name)):
+        raise ToolError(
+            f"'{found[0]}' could be a thousand or a million. Write the full English name, "
+            "like kiloBtu or megapound."
+        )
     for pattern, replacement in (
+        (r"^°$", "degree"),
         (r"^(?:deg(?:ree)?s? ?|° ?)?([cfk])$", lambda found: f"deg{found[1].upper()}"),
         (r"^(?:deg(?:ree)?s?|°) (?=[cfkr])", ""),
         (r"^l(?:it(?:er|re)s?)? ?(?:/|per) ?100 ?km$", "liter_per_hundred_km"),
@@ -196,9 +215,12 @@ def _name(word: str, fold: bool, strict: bool) -> str:
             if not system[1] or re.fullmatch(_US, name):
                 word, fold = name if system[1] else f"UK_{name}", False
     word = _ALIASES.get(word) or (_ALIASES.get(word.lower(), word.lower()) if fold else word)
+    # Min is a minute with a capital, not a million inches.
+    is_plain = any(not prefix for prefix, _, _ in _registry().parse_unit_name(word.lower()))
+    prefixes = ("micro", "kilo") if is_plain else ("micro", "kilo", "mega", "giga")
     for prefix, name, _ in _registry().parse_unit_name(word):
         is_usual = _METRIC.fullmatch(name) or _LARGE.fullmatch(f"{prefix} {name}")
-        if is_usual or prefix in ("kilo", "micro") or word.startswith(prefix) or not strict:
+        if is_usual or prefix in prefixes or word.startswith(prefix) or not strict:
             return prefix + name
     raise LookupError(word)
 

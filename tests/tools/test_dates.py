@@ -32,6 +32,7 @@ def it_is_boxing_day(monkeypatch):
         ({"start": "25/12/26"}, "Friday 2026-12-25"),
         ({"start": "Sunday 31.1.27"}, "Sunday 2027-01-31"),
         ({"start": "99/12/31"}, "Friday 1999-12-31"),
+        ({"start": "25 Dec 800"}, "Monday 0800-12-25"),
         ({"start": "Tomorrow"}, "Sunday 2026-12-27"),
         ({"start": "2027-01-31", "add": "1 month"}, "Sunday 2027-02-28"),
         ({"add": "-1 year and 2 days"}, "Wednesday 2025-12-24"),
@@ -120,6 +121,8 @@ def test_what_is_left_out_puts_the_start_before_the_end(start, until, expected):
     [
         ("9:00 03/04/2027", "day or the month first"),
         ("26-12-25", "or the year"),
+        ("26-12-25", "Write 2025-12-26 or 2026-12-25"),
+        *((text, "names no day") for text in ("March 2027", "2027 Mar", "3/2027")),
         ("03/04/27", "day or the month first"),
         *((text, "like 2027-03-01") for text in ("14.30", "14.10", "March", "2027-03", "13am")),
         ("March 1 at 10", "like 2027-03-01"),

@@ -83,6 +83,16 @@ def test_a_small_model_is_offered_them_only_when_the_query_calls_for_one(query, 
         (30, "mpg", "km/L", 12.754),
         (30, "mpg", "L/100km", 7.8405),
         (5, "l/100 km", "UK mpg", 56.496),
+        (1, "Ml", "m3", 1000),
+        (1, "Mgal", "L", 3_785_412),
+        (1, "Mgal/day", "m3/h", 157.73),
+        (1, "Mpsi", "GPa", 6.8948),
+        (1, "Mtoe", "TWh", 11.63),
+        (1, "Mha", "km2", 10_000),
+        (1, "MMBtu", "GJ", 1.0551),
+        (1, "kiloBtu", "MJ", 1.0551),
+        (1, "megapound", "t", 453.59),
+        (180, "°", "rad", 3.1416),
         (1, "Btu/lb degF", "J/kg K", 4186.8),
     ],
 )
@@ -97,6 +107,10 @@ def test_it_reads_units_as_people_type_them(amount, unit, to, expected):
         ("ML", "cups", "full name"),
         ("g", "Mg", "full name"),
         ("NM", "um", "full name"),
+        ("Ml", "L", "megaliter or milliliter"),
+        ("Ms", "s", "megasecond or millisecond"),
+        ("Mbbl", "L", "a thousand or a million"),
+        ("MBtu/h", "kW", "a thousand or a million"),
         ("mt", "kg", "full English name"),
         ("MBtu", "J", "full English name"),
         ("mb/s", "MB/s", "bits or bytes"),
@@ -116,6 +130,10 @@ def test_an_unclear_unit_is_refused_but_is_still_a_conversion(unit, to, cause):
 )
 def test_it_says_which_unit_of_that_name_it_took(unit, to, note):
     assert note in units(1, unit, to)
+
+
+def test_a_capital_alone_makes_no_prefix():
+    assert units(1, "L/Min", "gal/Min").startswith("1 liter / minute")
 
 
 def test_what_has_no_value_is_a_plain_error():
