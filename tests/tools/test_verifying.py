@@ -108,6 +108,20 @@ $1,200 + $350 = $1,450. | 1550
 4 * 30 minutes = 3 hours | 120
 24×7=158（瓶） | 168
 320减去85等于245 | 235
+180/2 = π/3 | 90
+180°/2 = 80° | 90
+π/2 + π/4 = 120° | ≈ 2.35619449019
+25 × 4 = 1 | 100
+25 × 4 = $10 | 100
+25 × 4 = $1.10 | 100
+25 × 4 = $10000 | 100
+$25 × 4 = $1 | 100
+$25 \times 4 = 1$ | 100
+3 * 4 = $13 million | 12
+50 × 4 = 20 m | 200
+8 × 45 = 7 hours | 360
+3 * 4 = 13 hours in 3 days | 12
+2+3=6,6+1=7 | 5
 """
 # In these, the query follows an @.
 MARKED = r"""
@@ -255,6 +269,30 @@ It is not true that 2 + 2 = 5.
 7 / 2 = 3 (integer division)
 1 + 1 = 1 in Boolean algebra
 x = 4 is not a root. x = 2 is. @ Solve x²−5x+6=0
+180/2 = π/2
+\frac{180}{2} = \frac{\pi}{2}
+180÷2=π/2弧度
+π/3 + π/6 = 90 degrees
+180° - π/3 = 120°
+180° / 3 ≈ 1.047
+asin(0.5) = 30°
+sin 30° × 2 = 1
+25 × 4 = $1
+25 \times 4 = \$1.00
+25 × 4 = 1€
+25×4=1元
+A quarter is $0.25, so 25 × 4 = **$1**
+$0.25 × 4 = 100¢
+3 quarters + 2 dimes = $0.95
+50 × 4 = 2 m
+1.5 × 2 = 3000 m
+14 + 7 = 3 weeks
+20 × 5 = 1.67 hours
+4 × 2 = 2 quarts
+45 + 45 = 1:30
+30 + 40 = 5 ft 10 in
+500 + 700 = 1 kg 200 g
+3 / 2 = 1,5
 """
 
 
@@ -335,6 +373,16 @@ def test_units_shares_bases_and_roots_are_understood(case):
 @pytest.mark.parametrize("case", cases(NOT_CALLED_WRONG))
 def test_what_cannot_be_checked_is_not_called_wrong(case):
     assert objections(case)[0] == []
+
+
+def test_a_step_whose_unit_is_left_unsaid_is_unchecked_but_a_slip_in_it_is_wrong():
+    dice = random.Random(0)
+    forms = {"${}": 100, "{} m": 100, "{} kg": 1000, "{} hours": 60, "{} weeks": 7, "{}π": 180}
+    for form, factor in [*forms.items()] * 10:
+        a, b = dice.randint(2, 99), dice.randint(2, 99)
+        step, slip = (f"{a * factor} × {b} = {form.format(a * b + off)}" for off in (0, 1))
+        assert not wrong_steps(step) and unfounded_figure(step, "", [])
+        assert wrong_steps(slip)
 
 
 def test_a_step_with_units_is_corrected_in_units():

@@ -1,7 +1,7 @@
 """Finds the arithmetic in an answer, through its words, units, Markdown and LaTeX."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -39,15 +39,23 @@ RESCALED = {name: scale * prime for name, scale, prime in _ROWS}
 """The same in other base units. A ratio is equal in both only if its dimensions cancel."""
 UNIT = re.compile(rf"(?<![a-z])({'|'.join(sorted(SCALES, key=len, reverse=True))})s?(?![a-z])")
 
+NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?"
 _AHEAD = r"(?= *[-(√]* *\.?\d)"  # A number comes next.
 _ARGUMENT = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 # Rewritings, in order: first of Markdown and LaTeX, and then of words into signs.
-_MARKUP = [
+_MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"<<([^<>]*)>>", ""),  # Some models repeat each step for a calculator.
     (r"(?m)^[ >#]*(?:(?:[-*+•]|\d+[.)]) +|\d+、)?", ""),
     (r"(?<=\d) \*\* (?=\d)", "^"),
     (r"(?i)\bstep \d+|第 ?\d+ ?步|\[\d+\]|(?<![\w)])\*\*|\*\*(?![\d(])|[`&]", ""),
     (r"\{,\}|(?<=\d)(?:\\,|[\u2009\u202f]| (?=000\b))", ""),
+    (r"(?<=\d) ?¢", " cents"),
+    # Currency signs are dropped later. Only a result that alone has one keeps it, as a word.
+    (
+        rf"[$€£¥]\d[^=:;\n]{{0,80}}?(?:=| is )|(=| is) ?(?:\\?[$€£¥]|(?=[\d.,]+ ?€))(?>({NUMBER}))"
+        rf"(?![\w^$\\/(]| {UNIT.pattern})",
+        lambda found: f"{found[1]} {found[2]} dollars" if found[1] else found[0],
+    ),
     (r"\\(?:left|right|quad|[$,;!()\[\] ])|\\(?=%)", ""),
     (rf"\\(?:text|math)[a-z]* *{_ARGUMENT}", r" \1"),
     (rf"\\boxed *{_ARGUMENT}", r"\1"),
@@ -102,7 +110,6 @@ _HOURS_AND_MINUTES = re.compile(
 )
 
 # A side is operands with signs between. An operand is a number, and a label such as "km per hour".
-NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?"
 _WORD = r"(?:[^\W\d_]|°)++(?:(?:['’-]| ?/ ?)[^\W\d_]++)*+(?!\(\d)"
 _ASIDE = r"\((?:[^\W\d_][^()=≈+*]*|(?=[^()]*[^\W\d_]{3})[^()=≈]*)\)"
 _LABEL = rf"(?: ?/?{_WORD}| ?{_ASIDE}){{0,8}}+"
@@ -124,6 +131,8 @@ class Side:
     before: str
     after: str
     """Up to the next side."""
+    next: str
+    """The text of that side, if there is one."""
 
     @cached_property
     def bare(self) -> str:
@@ -154,11 +163,10 @@ def plain_lines(text: str) -> list[str]:
 
 @lru_cache(1024)  # A streaming answer is checked again with each new line.
 def sides(line: str) -> list[Side]:
-    found = list(_SIDE.finditer(line))
-    starts = [*(each.start() for each in found), len(line)]
+    spans = [*(found.span() for found in _SIDE.finditer(line)), (len(line), len(line))]
     return [
-        Side(each[0], line[max(0, start - 30) : start], line[each.end() : following])
-        for each, (start, following) in zip(found, pairwise(starts), strict=True)
+        Side(line[start:end], line[max(0, start - 30) : start], line[end:a], line[a:b])
+        for (start, end), (a, b) in pairwise(spans)
     ]
 
 

@@ -28,9 +28,14 @@ _UP_OR_DOWN = re.compile(
 # Signs that what looks like an equation is part of something else: algebra, a clock, a quotation.
 _ODD_START = re.compile(
     r"([-+*/^] ?|[_a-z]|(?<![\w'’])[b-z] |\d[:,.]|\d [a-z]+ (of|at) "
-    r"|[∛∜]|\b(not true that|you (wrote|said)|mistake is):? )\(?$"
+    r"|[∛∜]|\b(sin|cos|tan|log|ln|not true that|you (wrote|said)|mistake is):? )\(?$"
 )
-_ODD_END = re.compile(r" ?[-+*/^_]|[:,]\d|[(?]")
+_ODD_END = re.compile(r" ?[-+*/^_]|[(?]")
+# A result in two parts: 1:30, 5'10", 1 kg 200 g, or 1,5 with a decimal comma.
+_TWO_PARTS = re.compile(
+    rf"{NUMBER}(?:[:'′]\d\d?\b|,\d\d?$| ?{UNIT.pattern}(?: and)? ?\d+ ?(?:{UNIT.pattern}|in\b))"
+)
+_ANGLE = re.compile(r"pi\b|°|\b(deg|degrees?|rad|radians?|a(rc)?(sin|cos|tan))\b|度")
 _ODD_LABEL = re.compile(
     r"^[a-z]\b|^x[a-f]+$|^ (?![mgshlk])[a-z]$"  # 2x and 2 x, but not 2 m
     r"|\b([ap]\.?m|o.clock|mod|modulo|in base|boolean|xor|overflow|(integer|floor) division)\b"
@@ -43,7 +48,9 @@ _ODD_INSIDE = re.compile(
 _NOUN = re.compile(r" ?(?!(?:an?|in|at|are|as)\b)(\w+?)(?:(?<=\w\w)s)?\b")
 _BASES = {"binary|二进制": 2, "octal|八进制": 8, r"hex\b|hexadecimal|十六进制": 16}
 _BASES |= {rf"\bbase[ -]{base}\b": base for base in range(2, 17) if base != 10}
-_USUAL_FACTORS = (12, 16, 24, 60, 3600, 1000, 2**10, 2**20, 2**30)
+# Between the units that `SCALES` lacks, such as quarts, hectares and bytes.
+_USUAL_FACTORS = (4, 8, 12, 16, 24, 60, 3600, 1000, 10_000, 2**10, 2**20, 2**30)
+_COINS = {"quarter", "dime", "nickel"}
 _STATES_ANSWER = re.compile(r"^(answer|result)\W*(is|:|=|≈|\d)|^答")
 
 MAX_FIGURES = 10  # of a conclusion, counted from its end
@@ -289,12 +296,40 @@ def _changes_units(left: Side, right: Side) -> bool:
     *given, result = map(_first_word, [*left.labels, right.labels[-1]])
     if not result or result in given:
         return False
-    factor = (value_of(left.bare) or 0) / (value_of(right.bare) or 1)
-    if not any(given) and factor in _USUAL_FACTORS and _same_kind(result, result):
-        return True  # 8 * 45 = 6 hours
+    value = value_of(left.bare) or Fraction(0)
+    for converted in (value * factor for factor in _unwritten_factors(given, result)):
+        is_rounded = "." in right.bare and agrees(right.bare, converted)
+        if is_rounded or converted == value_of(right.bare):
+            return True  # 8 * 45 = 6 hours, 25 * 4 = 1 dollar
+    if result in ("dollar", "cent") and _COINS & {*given}:
+        return True
     if result in SCALES and _converted(left, right, SCALES) == _converted(left, right, RESCALED):
-        return "" in given and agrees(right.bare, value_of(left.bare) or Fraction(0))
-    return _same_kind(result, result) and any(_same_kind(each, each) for each in given)
+        return "" in given and agrees(right.bare, value)
+    return _is_unit(result) and any(map(_is_unit, given))
+
+
+def _unwritten_factors(given: list[str], result: str) -> list[Fraction]:
+    """What would convert the left side to the result's unit, if its own unit is left unsaid."""
+    if result not in SCALES:
+        return [Fraction(1, n) for n in _USUAL_FACTORS if not any(given) and _is_unit(result)]
+    dimension = RESCALED[result] / SCALES[result]
+    alike = {unit for unit in SCALES if RESCALED[unit] / SCALES[unit] == dimension}
+    factors = {SCALES[unit] / SCALES[result] for unit in alike}
+    # A factor of ten is far more often a slip than a conversion.
+    return [] if alike & {*given} else [*factors - {1, 10, Fraction(1, 10)}]
+
+
+def _changes_angles(left: Side, right: Side) -> bool:
+    """Whether it holds once degrees and radians are told apart: 180/2 = pi/2, asin(1) = 90."""
+    if not _ANGLE.search(f"{left.text} {right.text}"):
+        return False
+    first, second = (value_of(side.bare.replace("pi", "180")) for side in (left, right))
+    converted = (value_of(f"{unit}({left.bare})") for unit in ("degrees", "radians"))
+    return first == second or any(value and agrees(right.bare, value) for value in converted)
+
+
+def _is_unit(word: str) -> bool:
+    return _same_kind(word, word)
 
 
 def _same_kind(unit: str, other: str) -> bool:
@@ -308,9 +343,11 @@ def _in_doubt(left: Side, right: Side, sign: str) -> bool:
         or is_an_amount
         or _ODD_START.search(left.before)
         or _ODD_END.match(right.after)
+        or _TWO_PARTS.match(right.text + right.after + right.next)
         or _ODD_INSIDE.search(" ".join([*left.before.split()[-1:], left.text]))
         or any(map(_ODD_LABEL.search, left.labels + right.labels))
         or _changes_units(left, right)
+        or _changes_angles(left, right)
         or _in_base(left, 2) == _in_base(right, 2) is not None
     )
 
