@@ -7,8 +7,11 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from tools.math.plain import phrases_as_signs
-from tools.math.syntax import FUNCTIONS, normalise
+from tools.definition import ToolError
+from tools.math.calculator import evaluate
+from tools.math.operations import as_fraction
+from tools.math.plain import phrases_as_signs, plain_expression
+from tools.math.syntax import FUNCTIONS, normalise, parse
 
 # What a word after a number multiplies it by. The paragraphs are counts, and then time in hours,
 # length in metres, mass in kilograms and volume in litres.
@@ -121,6 +124,7 @@ _SIDE = re.compile(
     rf"{_OPERAND}(?: ?\))*+(?:(?: ?[-+*/^] ?|(?<=[\d)])(?=\()){_OPERAND}(?: ?\))*+)*+"
 )
 _PART = re.compile(rf"({NUMBER}|\bpi\b)((?: ?[%)!])*)({_LABEL})")
+_NOUN = re.compile(r" ?(?!(?:an?|in|at|are|as)\b)(\w+?)(?:(?<=\w\w)s)?\b")
 
 
 @dataclass(frozen=True)
@@ -140,13 +144,41 @@ class Side:
         degree = "°" if re.search(r"(sin|cos|tan)\(", self.text) else ""
         return _balanced(_PART.sub(lambda p: p[1] + p[2] + degree * ("°" in p[3]), self.text))
 
-    def scaled(self, scales: Mapping[str, Fraction]) -> str:
-        """For `calc`: with its units converted, so that 90 minutes equal 1.5 hours."""
-        return _balanced(_PART.sub(lambda p: f"({p[1]}*{_scale(p[3], scales)}){p[2]}", self.text))
+    @property
+    def value(self) -> Fraction | None:
+        return value_of(self.bare)
+
+    def scaled(self, scales: Mapping[str, Fraction]) -> Fraction | None:
+        """Its value with its units converted, so that 90 minutes equal 1.5 hours."""
+        text = _PART.sub(lambda p: f"({p[1]}*{_scale(p[3], scales)}){p[2]}", self.text)
+        return value_of(_balanced(text))
+
+    def in_base(self, base: int) -> Fraction | None:
+        try:
+            return value_of(re.sub(NUMBER, lambda number: str(int(number[0], base)), self.bare))
+        except ValueError:
+            return None
 
     @cached_property
     def labels(self) -> list[str]:
+        """The words after each number."""
         return [part[3] for part in _PART.finditer(self.text)]
+
+    @cached_property
+    def units(self) -> list[str]:
+        """What each number counts or measures, in the singular. Empty if it does not say."""
+        found = (UNIT.match(label.strip()) or _NOUN.match(label) for label in self.labels)
+        return [each[1] if each else "" for each in found]
+
+
+@lru_cache(1024)
+def value_of(expression: str) -> Fraction | None:
+    for reading in (str, plain_expression):  # Only the second knows what 80 + 15% is.
+        try:
+            return as_fraction(evaluate(parse(reading(expression) or "")))
+        except ToolError:
+            continue
+    return None
 
 
 @lru_cache(16)

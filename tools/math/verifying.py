@@ -4,15 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from itertools import pairwise
 
-from tools.definition import ToolError
-from tools.math.calculator import evaluate
-from tools.math.operations import as_fraction, show
-from tools.math.plain import plain_expression
-from tools.math.prose import NUMBER, RESCALED, SCALES, UNIT, Side, plain_lines, sides
-from tools.math.syntax import parse
+from tools.math.operations import show
+from tools.math.prose import NUMBER, RESCALED, SCALES, UNIT, Side, plain_lines, sides, value_of
 from tools.units import is_conversion
 
 ROUGHLY = Fraction(1, 100)  # how far off a result may be whose own operands were rounded
@@ -45,7 +40,6 @@ _ODD_INSIDE = re.compile(
     r"(%|/\d+\)*) of\b|\btimes (the|as|more|\w+['’]s)|\b(log|sin|cos|tan)\("
     r"|^(day|week|year|case|part) \d+ - |/ ?\d+\("
 )
-_NOUN = re.compile(r" ?(?!(?:an?|in|at|are|as)\b)(\w+?)(?:(?<=\w\w)s)?\b")
 _BASES = {"binary|二进制": 2, "octal|八进制": 8, r"hex\b|hexadecimal|十六进制": 16}
 _BASES |= {rf"\bbase[ -]{base}\b": base for base in range(2, 17) if base != 10}
 # Between the units that `SCALES` lacks, such as quarts, hectares and bytes.
@@ -113,7 +107,7 @@ def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | Non
     lines = plain_lines(re.sub(r"\\boxed|####(?= *[-$\d][\d,.]*\s*$)", " answer: ", text))
     true = [each for each in equations(plain_lines(text), query) if each.holds]
     if base := _working_base(query):  # The tools work in decimal, and so may a step.
-        true = [each for each in true if _in_base(each.left, base) == _in_base(each.right, base)]
+        true = [each for each in true if each.left.in_base(base) == each.right.in_base(base)]
         results = []
     known = {*_solutions(plain_lines(query), plain_lines(text)), *_results(results)}
     known |= {value for each in true for value in _shown_by(each)}
@@ -145,8 +139,7 @@ def equations(lines: list[str], query: str = "") -> Iterator[Equation]:
     for line in lines:
         for left, right in pairwise(sides(line)):
             sign = _EQUALS.fullmatch(left.after)
-            value = sign and value_of(left.bare)
-            if not sign or value is None or (stated := value_of(right.bare)) is None:
+            if not sign or (value := left.value) is None or (stated := right.value) is None:
                 continue
             is_trivial = left.bare == right.bare and _ONE_NUMBER.fullmatch(left.bare)
             if is_trivial or _mixes_units(left, right):
@@ -154,7 +147,7 @@ def equations(lines: list[str], query: str = "") -> Iterator[Equation]:
             holds = _holds(left, right, unrounded)
             if holds and _ONE_NUMBER.fullmatch(right.bare) and agrees(right.bare, value):
                 unrounded[right.bare] = value
-            rebased = [(_in_base(left, base), _in_base(right, base)) for base in bases]
+            rebased = [(left.in_base(base), right.in_base(base)) for base in bases]
             if not holds and (fitting := [pair for pair in rebased if None not in pair]):
                 if any(one == other for one, other in fitting):
                     yield Equation(left, right, stated, True)
@@ -164,16 +157,6 @@ def equations(lines: list[str], query: str = "") -> Iterator[Equation]:
                 needed = _needed_conversions(left, right) if all(left.labels) else {}
                 unit, value = next(iter(needed.items()), ("", value))
                 yield Equation(left, right, value, False, unit)
-
-
-@lru_cache(1024)
-def value_of(expression: str) -> Fraction | None:
-    for reading in (str, plain_expression):  # Only the second knows what 80 + 15% is.
-        try:
-            return as_fraction(evaluate(parse(reading(expression) or "")))
-        except ToolError:
-            continue
-    return None
 
 
 def agrees(stated: str, value: Fraction, wording: str = "") -> bool:
@@ -213,21 +196,14 @@ def _holds(left: Side, right: Side, unrounded: Mapping[str, Fraction]) -> bool:
     if any(agrees(claim, value, wording) for claim in claims for value in values):
         return True
     is_rough = "." in left.bare if "≈" in left.after else not _ONE_NUMBER.fullmatch(right.bare)
-    off = abs((value_of(right.bare) or 0) - values[0])
+    off = abs((right.value or 0) - values[0])
     return is_rough and "." in right.bare and off <= abs(values[0]) * ROUGHLY
 
 
 def _is_ratio(side: Side) -> bool:
     """Whether it is like 5 / 20, whose value is a share and not yet a percentage."""
-    is_share = re.search(r"[*/]|^1 ?-|^0\.\d+$", side.bare) and -3 < (value_of(side.bare) or 0) < 3
+    is_share = re.search(r"[*/]|^1 ?-|^0\.\d+$", side.bare) and -3 < (side.value or 0) < 3
     return bool(is_share) and not re.search(r"\* ?100\b(?!%)|\b100 ?\*|^100 ?/", side.bare)
-
-
-def _in_base(side: Side, base: int) -> Fraction | None:
-    try:
-        return value_of(re.sub(NUMBER, lambda number: str(int(number[0], base)), side.bare))
-    except ValueError:
-        return None
 
 
 def _working_base(query: str) -> int | None:
@@ -239,28 +215,20 @@ def _working_base(query: str) -> int | None:
     return next((base for base in named if int(max("".join(numbers))) < base), None)
 
 
-def _first_word(label: str) -> str:
-    """What a label counts or measures, in the singular."""
-    found = UNIT.match(label.strip()) or _NOUN.match(label)
-    return found[1] if found else ""
-
-
 def _converted(left: Side, right: Side, scales: Mapping[str, Fraction]) -> Fraction | None:
     """The left side's value in the unit of the right side."""
-    scaled, stated, converted = map(
-        value_of, (left.scaled(scales), right.bare, right.scaled(scales))
-    )
+    scaled, stated, converted = left.scaled(scales), right.value, right.scaled(scales)
     return scaled * stated / converted if scaled is not None and stated and converted else None
 
 
 def _needed_conversions(left: Side, right: Side) -> dict[str, Fraction]:
     """The left side's value by unit, where its numbers alone give another: 2 kg + 500 g."""
-    bare, found, units = value_of(left.bare), {}, [*map(_first_word, left.labels)]
-    numbers = zip(re.findall(rf"{NUMBER}|pi", left.bare), units, strict=False)
+    bare, found = left.value, {}
+    numbers = zip(re.findall(rf"{NUMBER}|pi", left.bare), left.units, strict=False)
     plain = [value_of(number) for number, unit in numbers if unit not in SCALES]
-    targets = {_first_word(right.labels[-1]): right}
+    targets = {right.units[-1]: right}
     if not targets.keys() <= SCALES.keys():  # With no unit, it may be in any of the left side's.
-        targets = {unit: replace(right, text=f"{right.bare} {unit}") for unit in units}
+        targets = {unit: replace(right, text=f"{right.bare} {unit}") for unit in left.units}
     for unit, target in targets.items():
         value = _converted(left, target, SCALES)
         if not (unit in SCALES and bare and value) or value != _converted(left, target, RESCALED):
@@ -281,7 +249,7 @@ def _needed_conversions(left: Side, right: Side) -> dict[str, Fraction]:
 def _mixes_units(left: Side, right: Side) -> bool:
     """Whether it adds unlike units, or multiplies unlike lengths, that `SCALES` cannot convert."""
     is_sum = not re.search("[*/]", left.bare)
-    for a, b in pairwise(filter(None, map(_first_word, left.labels))):
+    for a, b in pairwise(filter(None, left.units)):
         is_known = a in SCALES and b in SCALES
         if SCALES.get(a, a) == SCALES.get(b, b) or not (is_sum or _same_kind(a, "meter")):
             continue
@@ -293,13 +261,13 @@ def _mixes_units(left: Side, right: Side) -> bool:
 
 def _changes_units(left: Side, right: Side) -> bool:
     """Whether it may rest on a conversion that cannot be checked here: 2 GB / 4 = 512 MB."""
-    *given, result = map(_first_word, [*left.labels, right.labels[-1]])
+    given, result = left.units, right.units[-1]
     if not result or result in given:
         return False
-    value = value_of(left.bare) or Fraction(0)
+    value = left.value or Fraction(0)
     for converted in (value * factor for factor in _unwritten_factors(given, result)):
         is_rounded = "." in right.bare and agrees(right.bare, converted)
-        if is_rounded or converted == value_of(right.bare):
+        if is_rounded or converted == right.value:
             return True  # 8 * 45 = 6 hours, 25 * 4 = 1 dollar
     if result in ("dollar", "cent") and _COINS & {*given}:
         return True
@@ -337,6 +305,7 @@ def _same_kind(unit: str, other: str) -> bool:
 
 
 def _in_doubt(left: Side, right: Side, sign: str) -> bool:
+    """Whether a step that does not hold may mean something else, and so is not called wrong."""
     is_an_amount = _ONE_QUANTITY.fullmatch(left.bare) and (left.labels[-1] or sign == "≐")
     return bool(
         _ONE_NUMBER.fullmatch(left.bare)  # Total for week 2 = 5 * 3
@@ -348,7 +317,7 @@ def _in_doubt(left: Side, right: Side, sign: str) -> bool:
         or any(map(_ODD_LABEL.search, left.labels + right.labels))
         or _changes_units(left, right)
         or _changes_angles(left, right)
-        or _in_base(left, 2) == _in_base(right, 2) is not None
+        or left.in_base(2) == right.in_base(2) is not None
     )
 
 
@@ -379,6 +348,7 @@ def _conclusions(lines: list[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _is_known(side: Side, clause: str, known: set[Fraction], units: set[Fraction]) -> bool:
+    """Whether a figure is a known value, as its clause may put it: as a loss, or in other units."""
     if _MEANS_MINUS.search(clause):
         known = known | {-value for value in known}
     if re.search(r"\d ?[ap]\.?m\b", clause):
@@ -401,7 +371,7 @@ def _values(text: str) -> Iterator[Fraction]:
 
 def _shown_by(equation: Equation) -> Iterator[Fraction]:
     yield equation.value
-    yield value_of(equation.right.bare) or equation.value
+    yield equation.right.value or equation.value
     if re.fullmatch(r"\d+ ?/ ?\d+", equation.left.bare):  # The remainder may be told as well.
         yield value_of(equation.left.bare.replace("/", " mod ")) or Fraction(0)
 
@@ -439,7 +409,7 @@ def _substituted(lines: list[str], values: Mapping[str, str], letter: str) -> li
         return [each for each, a, b in found if f"({number})" in a + b and f"({number})" != a]
 
     def error(equation: Equation) -> Fraction:
-        return equation.value - (value_of(equation.right.bare) or 0)
+        return equation.value - (equation.right.value or 0)
 
     number = values[letter]
     if "." not in number or "/" in number:
