@@ -1,4 +1,4 @@
-import json
+import pickle
 import re
 import subprocess
 import sys
@@ -83,9 +83,16 @@ def test_endless_work_is_stopped(monkeypatch):
 
 
 def test_the_worker_ends_when_its_parent_does():
-    request = json.dumps([600, "expand", ENDLESS, None, None, None])
-    command = [sys.executable, "-m", "tools.math.worker"]
-    assert subprocess.run(command, input=f"{request}\n", text=True, timeout=30).returncode == 1
+    request = pickle.dumps((600, ("expand", ENDLESS, None, None, None)))
+    command = [sys.executable, "-m", "tools.worker", "tools.math.symbolic:work", "2048"]
+    assert subprocess.run(command, input=request, timeout=30).returncode == 1
+
+
+def test_the_worker_reports_a_refusal_and_a_failure_of_sympy():
+    with pytest.raises(ToolError, match="must be a name"):
+        algebra("solve", "x = 1", "2")
+    with pytest.raises(ToolError, match="Cannot work this out"):
+        algebra("solve", "x = cos(x)")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from common.errors import FrontdeskError, InputError
-from workflows.templates import worker
 from workflows.templates.pieces import joined, parse_json
 from workflows.templates.template import compile_template
 
@@ -103,7 +102,7 @@ def test_what_is_not_data_is_an_error(source):
     ids=lambda source: source[:50],
 )
 def test_time_and_memory_are_bounded(source, monkeypatch):
-    monkeypatch.setattr(worker, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr("workflows.templates.template.MAX_SECONDS", 0.2)
     with pytest.raises(FrontdeskError, match=r"over the limit|precision too big"):
         pieces(source)
 

@@ -3,18 +3,16 @@
 sympy can run without end, so `algebra` runs it in a process that can be stopped.
 """
 
-import json
 import re
-import subprocess
-import sys
 import time
+from contextlib import closing
 from fractions import Fraction
-from pathlib import Path
 from typing import Literal
 
 from tools.definition import Example, ToolError, tool
 from tools.math.operations import OTHERS, PAIRWISE, Value, checked, mp, show
 from tools.math.syntax import Tree, fold, parse, parse_equations
+from tools.worker import LimitError, Worker
 
 # A small model cannot put a longer problem into one expression. It does better in steps, by itself.
 ONE_STEP = r"(?s)\A.{0,90}\Z"
@@ -62,6 +60,7 @@ Simplify 3x + 2(x - 1) | simplify | 3x + 2(x - 1) | 5*x - 2 | It is 5*x - 2.
 
 MAX_SECONDS = 2
 MAX_ALGEBRA_SECONDS = 15.0
+MAX_ALGEBRA_MEGABYTES = 2048
 
 _X_FOR_TIMES = re.compile(r"(?<=[\d)%])(?<!\b0)[xX](?=[\d(])|(?<=[\d)%]) [xX] (?=[\d($])")
 _FRACTION_RESULT = re.compile(r"(?<![\d.,])(\d+/\d+) ≈ -?[\d.]+(?:e[-+]\d+)?")
@@ -103,31 +102,14 @@ def algebra(
     Name the `variable` when there are several. `lower` and `upper` make an integral definite.
     """
     parse_equations(expression)  # a typing mistake need not wait for sympy to load
-    request = json.dumps([MAX_ALGEBRA_SECONDS, operation, expression, variable, lower, upper])
-    with subprocess.Popen(
-        [sys.executable, "-m", "tools.math.worker"],
-        # `-m` imports from the working directory: let that be ours, never the user's.
-        cwd=Path(__file__).parents[2],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    ) as worker:
-        assert worker.stdin and worker.stdout
-        try:
-            # The pipe stays open: the worker takes its closing to mean that its parent has exited.
-            print(request, file=worker.stdin, flush=True)
-            reply = worker.stdout.readline()
-        finally:
-            worker.kill()
-    if not reply.endswith("\n"):
+    request = operation, expression, variable, lower, upper
+    try:
+        with closing(Worker("tools.math.symbolic:work", MAX_ALGEBRA_MEGABYTES)) as worker:
+            return str(worker.call(MAX_ALGEBRA_SECONDS, *request))
+    except LimitError as error:
         raise ToolError(
             f"Stopped with no result. The limit is {MAX_ALGEBRA_SECONDS:g} s: try a simpler form."
-        )
-    succeeded, text = json.loads(reply)
-    if not succeeded:
-        raise ToolError(text)
-    return str(text)
+        ) from error
 
 
 def with_times_signs(expression: str) -> str:

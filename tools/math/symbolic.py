@@ -57,7 +57,18 @@ _OPERATIONS: dict[str, Callable[..., Expr]] = {
 }
 
 
-def work(
+def work(*request: Any) -> str:
+    """The result for the arguments of the `algebra` tool. Any failure is a `ToolError`."""
+    try:
+        return _result(*request)
+    except ToolError:
+        raise
+    except Exception as error:  # sympy gives up in many ways
+        name = type(error).__name__
+        raise ToolError(f"Cannot work this out ({name}). Try a simpler form.") from error
+
+
+def _result(
     operation: str, text: str, variable: str | None, lower: str | None, upper: str | None
 ) -> str:
     if operation != "solve" and (definition := _DEFINITION.match(text)):

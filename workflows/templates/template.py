@@ -1,5 +1,6 @@
 """One template: what it reads, and what it gives for a run's data."""
 
+import atexit
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -15,13 +16,18 @@ from jinja2.visitor import NodeTransformer
 
 from common.errors import FrontdeskError, InputError
 from common.names import unknown
+from tools.worker import LimitError, Worker
 from workflows.templates.pieces import Piece, Pieces
 from workflows.templates.sandbox import SANDBOX, SkippedError
-from workflows.templates.worker import run_limited
 
 MAX_TEMPLATE_CHARS = 100_000
 MAX_RENDERED_CHARS = 30_000_000
+MAX_SECONDS: float = 2
+MAX_MEGABYTES = 400
 ROOTS = ("inputs", "steps", "env")
+
+_WORKER = Worker(f"{__name__}:_render", MAX_MEGABYTES)
+atexit.register(_WORKER.close)
 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign)
 _LOOK_UPS = (nodes.TemplateData, nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Const)
@@ -45,12 +51,14 @@ class Template:
     def render(self, scope: Mapping[str, Any]) -> Pieces:
         try:
             if self.computes:
-                return Pieces(run_limited(_render, self.source, scope))
+                return Pieces(_WORKER.call(MAX_SECONDS, self.source, scope))
             return _render(self.source, scope)
         except SkippedError:
             raise
         except FrontdeskError as error:
-            raise FrontdeskError(f"{self.where}: The template failed. {error}") from error
+            limit = f"It is over the limit of {MAX_SECONDS:g} s or {MAX_MEGABYTES} MB."
+            cause = limit if isinstance(error, LimitError) else error
+            raise FrontdeskError(f"{self.where}: The template failed. {cause}") from error
 
     def value(self, scope: Mapping[str, Any]) -> Any:
         """The value of a template that is one expression."""
