@@ -1,6 +1,7 @@
 """Grounds an answer in documents: chooses numbered passages, and lists those that it cites."""
 
 import re
+import shlex
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -39,6 +40,7 @@ FAINT = 0.1  # the same for its own; a weaker one shares only words such as "the
 WHOLE_FOLDER_TOKENS, WHOLE_FOLDER_PASSAGES = 4_000, 200  # a smaller folder is sent whole
 # An embedded model reads about 20 tokens a second, so it gets only each passage's best sentences.
 EMBEDDED_PASSAGES, EMBEDDED_CHARS = 5, 220
+MAX_SKIPPED = 3  # lines about unread files before an answer; more become one line
 
 _SEARCH_TOOL = "search_documents"
 _SENTENCE = re.compile(r".+?(?:[.!?](?=\s)|[。！？；\n]|\Z)\s*", re.DOTALL)
@@ -87,7 +89,8 @@ class Passages:
         self._first, found = self._search(f"{request.search} {request.text}", request.earlier)
         self._relevant = [c for c in self._sent if Citation(c.source, c.text) in found.citations]
         self._can_search = bool(found.trace.get("passages")) and not self._embedded
-        yield from map(StandingNotice, found.warnings)
+        if self._own:
+            yield from map(StandingNotice, _warnings(self._own, found))
 
     def halve(self) -> bool:
         """Send only the better half from now on. False if there is no more to leave out."""
@@ -211,6 +214,14 @@ def _ranked(
         found = Found(notices=(f"{error} Going on without the documents.",))
     strong = (each for each in found.ranked if each[0] >= least)
     return [(strength, _citation(folder, each)) for strength, each in strong], found
+
+
+def _warnings(folder: Folder, found: Found) -> Sequence[str]:
+    if len(found.skipped) <= MAX_SKIPPED:
+        return found.warnings
+    path = shlex.quote(str(folder.knowledge.folder))
+    listing = f"To list them, run: frontdesk knowledge index --in {path}"
+    return f"Some documents, or parts of them, are not read. {listing}", *found.notices
 
 
 def _best(ranked: Iterable[tuple[float, Citation]]) -> list[tuple[float, Citation]]:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents import SpecialistAgent, Text
+from agents import Notice, SpecialistAgent, Text
 from agents.grounding import MAX_CHARS
 from agents.models.base import ContextFullError
 from common import InputError
@@ -302,3 +302,16 @@ def test_a_folder_that_holds_a_private_or_restricted_one_does_not_give_it_away(
     assert "9%" not in model.sent()
     with pytest.raises(InputError, match="everyone could read its documents through it"):
         chat(groups=["managers"])
+
+
+@pytest.mark.parametrize(("unread", "lines"), [(3, 3), (30, 1)])
+def test_many_unread_files_do_not_bury_the_answer(tmp_path, unread, lines):
+    (folder := tmp_path / "policies").mkdir()
+    (folder / "leave.md").write_text("# Annual leave\nYou get 25 days a year.")
+    for number in range(unread):
+        (folder / f"old {number}.doc").write_text("")
+    agent = SpecialistAgent(ScriptedModel("25 days [1]."))
+    agent.knowledge = Knowledge(folder, tmp_path / "cache")
+    notices = [event.text for event in agent.stream("annual leave?") if isinstance(event, Notice)]
+    assert len(notices) == lines
+    assert notices[0].endswith(f"frontdesk knowledge index --in {folder}") == (unread > lines)
