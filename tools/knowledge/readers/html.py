@@ -36,7 +36,14 @@ _BLOCKS = set(
     ul""".split()  # noqa: SIM905
 )
 _NUMERALS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
-_MATH = {"mfrac": "/", "msup": "^", "msub": "_"}
+# After a whole number, 1 and 1/2 would read as 11/2 without the space.
+_MATH = {
+    "mfrac": " {}/{} ",
+    "msup": "{}^{} ",
+    "msub": "{}_{} ",
+    "msubsup": "{}_{}^{} ",
+    "mroot": " {}^(1/{}) ",
+}
 _NESTING = re.compile(r"<(/?)(?:div|span|section|blockquote|[uo]l|table|font|b|i)[\s>]", re.I)
 _MAX_OPEN_TAGS = 3000
 _ICONS = {"✓": r"-(check|tick)(mark)?\b", "✗": r"-(times|xmark|cross|x)\b"}
@@ -128,11 +135,15 @@ def _inline(node: LexborNode) -> str | None:
     tag, attributes = node.tag or "", node.attributes
     if tag == "br":
         return "\n"
-    if (position := attributes.get("valign", tag)) in ("sup", "super", "sub"):
-        return (lowered if position == "sub" else raised)(_text(node))
+    # Common style sheets put <sup> on the baseline, and then raise it by other means.
+    if positions := {tag, attributes.get("valign")} & {"sup", "super", "sub"}:
+        return (lowered if "sub" in positions else raised)(_text(node))
+    if tag == "msqrt":
+        return f"√({_text(node)})"
     if tag in _MATH:
         parts = [_text(part) for part in node.iter()]
-        return _MATH[tag].join(part if part.isalnum() else f"({part})" for part in parts) + " "
+        operands = (part if part.isalnum() else f"({part})" for part in parts)
+        return _MATH[tag].format(*operands, "", "", "")
     if tag == "input":
         if (kind := (attributes.get("type") or "text").lower()) in ("checkbox", "radio"):
             return "☑ " if "checked" in attributes else "☐ "
