@@ -78,6 +78,8 @@ x² - 5x + 6 = 0 ¶ (x - 2)(x - 3) = 0 ¶ x = 2 or x = 3
 设有 x 人，则 3x + 5 = 20，解得 x = 5。
 The change is (80 - 100)/100 = -0.2, a 20% decrease.
 10 hours (5 hours * 2 weeks) + 16 hours (4 hours * 4 weeks) = 26 hours
+The length is $2 \pi \times 5 ≈ 31.4$
+The sum is $3 \frac{1}{2} + 1 = 4.5$
 A prime has no divisors but one and itself.
 """
 WRONG = r"""
@@ -148,6 +150,7 @@ $3 + 50 cents = $53
 2 m * 50 cm = 100 m²
 1 gallon + 2 quarts = 3 gallons
 5 km = 500 m
+3 days * 4 = 12 ¶ The answer is $288.
 2 kg + 500 g = 2.6 kg
 60 mph * 2 hours = 130 miles
 3 days * 8 hours = 25 hours
@@ -289,10 +292,12 @@ $0.25 × 4 = 100¢
 14 + 7 = 3 weeks
 20 × 5 = 1.67 hours
 4 × 2 = 2 quarts
+100 × 100 = 1 m²
 45 + 45 = 1:30
 30 + 40 = 5 ft 10 in
 500 + 700 = 1 kg 200 g
 3 / 2 = 1,5
+The equation is $2 x + 3 = 11$
 """
 
 

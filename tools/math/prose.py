@@ -40,6 +40,7 @@ _ROWS = [
 SCALES = {name: scale for name, scale, _ in _ROWS}
 RESCALED = {name: scale * prime for name, scale, prime in _ROWS}
 """The same in other base units. A ratio is equal in both only if its dimensions cancel."""
+DIMENSIONS = {name: prime for name, _, prime in _ROWS}
 UNIT = re.compile(rf"(?<![a-z])({'|'.join(sorted(SCALES, key=len, reverse=True))})s?(?![a-z])")
 
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?"
@@ -56,7 +57,7 @@ _MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Currency signs are dropped later. Only a result that alone has one keeps it, as a word.
     (
         rf"[$€£¥]\d[^=:;\n]{{0,80}}?(?:=| is )|(=| is) ?(?:\\?[$€£¥]|(?=[\d.,]+ ?€))(?>({NUMBER}))"
-        rf"(?![\w^$\\/(]| {UNIT.pattern})",
+        rf"(?=[.,;)。，\n]|$| ?€| (?!pi\b|{UNIT.pattern})[^\W\d_]{{2}})",
         lambda found: f"{found[1]} {found[2]} dollars" if found[1] else found[0],
     ),
     (r"\\(?:left|right|quad|[$,;!()\[\] ])|\\(?=%)", ""),

@@ -7,7 +7,17 @@ from fractions import Fraction
 from itertools import pairwise
 
 from tools.math.operations import show
-from tools.math.prose import NUMBER, RESCALED, SCALES, UNIT, Side, plain_lines, sides, value_of
+from tools.math.prose import (
+    DIMENSIONS,
+    NUMBER,
+    RESCALED,
+    SCALES,
+    UNIT,
+    Side,
+    plain_lines,
+    sides,
+    value_of,
+)
 from tools.units import is_conversion
 
 ROUGHLY = Fraction(1, 100)  # how far off a result may be whose own operands were rounded
@@ -117,7 +127,7 @@ def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | Non
     operands = [*plain_lines(query), *(each.left.bare for each in true), *results, "1"]
     operands += re.findall(r"base \d+", text)
     mentioned = {abs(value) for value in _values("\n".join(operands))}
-    units = {SCALES[unit] for unit in UNIT.findall("\n".join([*lines, *plain_lines(query)]))}
+    units = set(UNIT.findall("\n".join([*lines, *plain_lines(query)])))
 
     for clause, is_answer in _conclusions(lines):
         parts = re.split(r"(?:\bor|\band|[,或]) ?(?=[a-z] ?[=≈])", clause)
@@ -280,9 +290,9 @@ def _unwritten_factors(given: list[str], result: str) -> list[Fraction]:
     """What would convert the left side to the result's unit, if its own unit is left unsaid."""
     if result not in SCALES:
         return [Fraction(1, n) for n in _USUAL_FACTORS if not any(given) and _is_unit(result)]
-    dimension = RESCALED[result] / SCALES[result]
-    alike = {unit for unit in SCALES if RESCALED[unit] / SCALES[unit] == dimension}
-    factors = {SCALES[unit] / SCALES[result] for unit in alike}
+    alike = {unit for unit in SCALES if DIMENSIONS[unit] == DIMENSIONS[result]}
+    powers = (1, 2, 3) if "meter" in alike else (1,)  # `plain_lines` drops the ² of m²
+    factors = {(SCALES[unit] / SCALES[result]) ** power for unit in alike for power in powers}
     # A factor of ten is far more often a slip than a conversion.
     return [] if alike & {*given} else [*factors - {1, 10, Fraction(1, 10)}]
 
@@ -347,14 +357,14 @@ def _conclusions(lines: list[str]) -> Iterator[tuple[str, bool]]:
         yield clauses[0], False
 
 
-def _is_known(side: Side, clause: str, known: set[Fraction], units: set[Fraction]) -> bool:
+def _is_known(side: Side, clause: str, known: set[Fraction], units: set[str]) -> bool:
     """Whether a figure is a known value, as its clause may put it: as a loss, or in other units."""
     if _MEANS_MINUS.search(clause):
         known = known | {-value for value in known}
     if re.search(r"\d ?[ap]\.?m\b", clause):
         known = known | {value % 12 or Fraction(12) for value in known}
     if unit := UNIT.search(side.labels[-1]):  # It may give in hours what was found in minutes.
-        scales = {Fraction(1), *units}
+        scales = {Fraction(1), *(SCALES[u] for u in units if DIMENSIONS[u] == DIMENSIONS[unit[1]])}
         known = known | {v * scale / SCALES[unit[1]] for v in known for scale in scales}
 
     def is_known(number: str) -> bool:
