@@ -36,8 +36,21 @@ _METRIC = re.compile(
 _LARGE = re.compile(
     "(mega|giga|tera|peta|exa|zetta|yotta|..bi) (bit|byte|baud|metric_ton|.*year|parsec)"
 )
-# In American trade, the M of these is the Roman thousand.
-_THOUSAND_OR_MILLION = re.compile(r"\bM(Btu|BTU|btu|bbl|lb|therm)s?\b")
+_AMBIGUOUS = {
+    r"\b[kmgt]b ?/ ?s|\b[KMGT]BPS": "bits or bytes. Write it like Mbit/s or MB/s",
+    # In American trade, the M of these is the Roman thousand.
+    r"\bM(Btu|BTU|btu|bbl|lb|therm)s?\b": "a thousand or a million. "
+    "Write its full English name, like kiloBtu or megapound",
+}
+_REWRITES = (
+    (r"^°$", "degree"),
+    (r"^(?:deg(?:ree)?s?|°) (?=[cfkr])", ""),
+    (r"^l(?:it(?:er|re)s?)? ?(?:/|per) ?100 ?km$", "liter_per_hundred_km"),
+    (r"\*\*", "^"),
+    (r"\b(?:sq|square) (\w+)|(\w+) squared", r"\1\2^2"),
+    (r"\b(?:cu|cubic) (\w+)|(\w+) cubed", r"\1\2^3"),
+    (r"(?<=[a-z])[-·](?=[a-z])|(?<=[a-z])\.(?: |$)", " "),
+)
 _DATA = re.compile(r"(?i)([kmgtp]i?|(?=bps))(b|bit|byte)(?:s|(ps))?")
 # Often typed for a far smaller unit, so taken as written only beside a unit of about their size.
 _SLIPS = {
@@ -105,7 +118,7 @@ def units(amount: float, unit: str, to: str) -> str:
     unless written imperial_gallon or tonne. It knows no currencies.
     """
     pairs = [*product(_readings(unit, strict=True), _readings(to, strict=True))]
-    source, target = next((pair for pair in pairs if _fit(*pair)), pairs[0])
+    source, target = next((pair for pair in pairs if _are_convertible(*pair)), pairs[0])
     for text, own, other in ((unit, source, target), (to, target, source)):
         for slip, names in _SLIPS.items():
             if re.search(rf"\b{slip}\b", text) and _convert(1, own, other) > _SIMILAR_SIZE:
@@ -126,12 +139,12 @@ def is_conversion(query: str) -> bool:
         return True
     try:
         pairs = product(*(_readings(found[side], strict=False) for side in ("unit", "to")))
-        return any(_fit(*pair) for pair in pairs)
+        return any(_are_convertible(*pair) for pair in pairs)
     except ToolError:
         return False
 
 
-def _fit(source: Any, target: Any) -> bool:
+def _are_convertible(source: Any, target: Any) -> bool:
     return source.is_compatible_with(target) or _is_inverse(source, target)
 
 
@@ -159,30 +172,16 @@ def _convert(amount: float, source: Any, target: Any) -> float:
 def _readings(text: str, strict: bool) -> list[Any]:
     """The unit as written, and then whatever its case. If `strict`, none that would be a guess."""
     name = " ".join(unicodedata.normalize("NFKC", text[:100]).replace("−", "-").split())
-    if strict and re.search(r"\b[kmgt]b ?/ ?s|\b[KMGT]BPS", name):
-        raise ToolError(f"'{name}' could be bits or bytes. Write it like Mbit/s or MB/s.")
-    if strict and (found := _THOUSAND_OR_MILLION.search(name)):
-        raise ToolError(
-            f"'{found[0]}' could be a thousand or a million. Write the full English name, "
-            "like kiloBtu or megapound."
-        )
-    for pattern, replacement in (
-        (r"^°$", "degree"),
-        (r"^(?:deg(?:ree)?s? ?|° ?)?([cfk])$", lambda found: f"deg{found[1].upper()}"),
-        (r"^(?:deg(?:ree)?s?|°) (?=[cfkr])", ""),
-        (r"^l(?:it(?:er|re)s?)? ?(?:/|per) ?100 ?km$", "liter_per_hundred_km"),
-        (r"\*\*", "^"),
-        (r"\b(?:sq|square) (\w+)|(\w+) squared", r"\1\2^2"),
-        (r"\b(?:cu|cubic) (\w+)|(\w+) cubed", r"\1\2^3"),
-        (r"(?<=[a-z])[-·](?=[a-z])|(?<=[a-z])\.(?: |$)", " "),
-    ):
+    for pattern, problem in _AMBIGUOUS.items():
+        if strict and re.search(pattern, name):
+            raise ToolError(f"'{name}' could be {problem}.")
+    name = re.sub(r"(?i)^(?:deg(?:ree)?s? ?|° ?)?([cfk])$", lambda c: f"deg{c[1].upper()}", name)
+    for pattern, replacement in _REWRITES:
         name = re.sub(pattern, replacement, name, flags=re.IGNORECASE)
-    readings = []
-    for parts, fold in product(
-        ([name], re.split("([/*])", re.sub("(?i) per ", "/", name))), (0, 1)
-    ):
+    readings, as_formula = [], re.split("([/*])", re.sub("(?i) per ", "/", name))
+    for parts, any_case in product(([name], as_formula), (False, True)):
         with suppress(Exception):  # Pint fails in many ways, all meaning "no such unit"
-            terms = (p if p in ("/", "*") else f"({_term(p, bool(fold), strict)})" for p in parts)
+            terms = (p if p in ("/", "*") else f"({_term(p, any_case, strict)})" for p in parts)
             unit = _registry().parse_units("".join(terms))
             _registry().get_dimensionality(unit)  # fails for the likes of dB/m
             readings.append(unit)
@@ -191,30 +190,30 @@ def _readings(text: str, strict: bool) -> list[Any]:
     return readings
 
 
-def _term(text: str, fold: bool, strict: bool) -> str:
+def _term(text: str, any_case: bool, strict: bool) -> str:
     """A product of units in Pint's names: "nautical miles" is one, and "N m^2" two."""
     words = text.split()
     with suppress(LookupError):
-        return _name("_".join(words), fold, strict)
+        return _name("_".join(words), any_case, strict)
     powers = [re.fullmatch(r"(.+?)(?:\^?(-?[1-4]))?", word) for word in words]
     if not words or (words[1:] and words[0].lower() == "us"):
         raise LookupError(text)
-    return "*".join(f"{_name(p[1], fold, strict)}**{p[2] or 1}" for p in powers if p)
+    return "*".join(f"{_name(p[1], any_case, strict)}**{p[2] or 1}" for p in powers if p)
 
 
-def _name(word: str, fold: bool, strict: bool) -> str:
+def _name(word: str, any_case: bool, strict: bool) -> str:
     """Pint's name for one unit. Raises LookupError if it has none."""
     if data := _DATA.fullmatch(word):  # Mb and mbps are bits, but mb is how people type MB
         is_bit = data[2].lower() == "bit" or (data[2] == "b" and (data[3] or not word.islower()))
         prefix = data[1].capitalize().replace("K", "K" if data[1][1:] else "k")
         return f"({prefix}{'bit' if is_bit else 'byte'}{'/second' if data[3] else ''})"
     system = re.fullmatch(r"(?i)(?:(u\.?s)|uk|imp|imperial|british)_(.+)", word)
-    if system and not _registry().parse_unit_name(word.lower() if fold else word):
+    if system and not _registry().parse_unit_name(word.lower() if any_case else word):
         with suppress(LookupError):
             name = _name(system[2], True, strict)
             if not system[1] or re.fullmatch(_US, name):
-                word, fold = name if system[1] else f"UK_{name}", False
-    word = _ALIASES.get(word) or (_ALIASES.get(word.lower(), word.lower()) if fold else word)
+                word, any_case = name if system[1] else f"UK_{name}", False
+    word = _ALIASES.get(word) or (_ALIASES.get(word.lower(), word.lower()) if any_case else word)
     # Min is a minute with a capital, not a million inches.
     is_plain = any(not prefix for prefix, _, _ in _registry().parse_unit_name(word.lower()))
     prefixes = ("micro", "kilo") if is_plain else ("micro", "kilo", "mega", "giga")

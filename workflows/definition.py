@@ -87,9 +87,11 @@ class WorkflowStep(Options):
         return 1 + (default if self.retries is None else self.retries)
 
     @property
-    def gives(self) -> tuple[str, ...] | None:
+    def outputs(self) -> tuple[str, ...] | None:
         """The names of its outputs, if they are known before it runs."""
-        return tuple(a.name for a in self.arguments) if self.kind.name == "set" else self.kind.gives
+        if self.kind.name == "set":
+            return tuple(argument.name for argument in self.arguments)
+        return self.kind.outputs
 
     @property
     def templates(self) -> list[Template]:

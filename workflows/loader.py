@@ -188,13 +188,13 @@ class _Reader:
             raise self._error(keys, f"Write it as '{kind.name}: {{{example}: …}}'.")
         arguments: dict[str, Argument] = {}
         for key, value in given.items():
-            name, inner = key if kind.takes is None else fold_key(key), (*keys, key)
-            if kind.takes is not None and name not in kind.takes:
-                raise self._error(inner, unknown("key", key, kind.takes))
+            name, inner = key if kind.parameters is None else fold_key(key), (*keys, key)
+            if kind.parameters is not None and name not in kind.parameters:
+                raise self._error(inner, unknown("key", key, kind.parameters))
             if name in arguments:
                 raise self._error(inner, f"Duplicate key '{key}'. Keep one of them.")
-            if value is not None or kind.takes is None:
-                wanted = (kind.takes or {}).get(name, Any)
+            if value is not None or kind.parameters is None:
+                wanted = (kind.parameters or {}).get(name, Any)
                 arguments[name] = self._argument(name, wanted, value, inner)
         if missing := [name for name in kind.required if name not in arguments]:
             raise self._error(keys, f"'{missing[0]}' is missing or empty. Add it.")
@@ -293,7 +293,7 @@ class _Checker:
 
     def step(self, step: WorkflowStep) -> Iterator[str]:
         """The problems of a step's outputs, and of the arguments that are known before the run."""
-        kind, outputs = step.kind.name, step.gives
+        kind, outputs = step.kind.name, step.outputs
         if "status" in (outputs or ()):
             problem = "Every step has a 'status' already. Choose another name."
             yield self._at(step, (kind, "status"), problem)
@@ -343,10 +343,10 @@ class _Checker:
     def _output_problem(self, step: WorkflowStep, name: str) -> str | None:
         if name in ALWAYS_KNOWN:
             return None
-        if step.gives is not None and name not in step.gives:
-            return f"'{step.id}' does not give that. {unknown('output', name, step.gives)}"
+        if step.outputs is not None and name not in step.outputs:
+            return f"'{step.id}' does not give that. {unknown('output', name, step.outputs)}"
         fallback = self.steps.get(step.fallback)
-        if fallback and fallback.gives is not None and name not in fallback.gives:
+        if fallback and fallback.outputs is not None and name not in fallback.outputs:
             return f"'{fallback.id}' may stand in for '{step.id}', so it must give '{name}' too."
         return None
 

@@ -29,9 +29,9 @@ An argument that depends on the run's data is a `Template`, or holds one.
 class Kind:
     name: str
     function: Callable[..., Mapping[str, Any]]
-    takes: Mapping[str, Any] | None  # each argument's type; None if any name will do
+    parameters: Mapping[str, Any] | None  # each argument's type; None if any name will do
     required: tuple[str, ...]
-    gives: tuple[str, ...] | None  # None if only the run can tell
+    outputs: tuple[str, ...] | None  # None if only the run can tell
     check: Check | None
     timeout: float
     secrets: bool
@@ -82,12 +82,12 @@ def step_kind(
         hints = get_type_hints(function, include_extras=True)
         arguments = list(inspect.signature(function).parameters.values())[1:]
         named = [p for p in arguments if p.kind is not p.VAR_KEYWORD]
-        takes = {p.name: _without_none(hints.get(p.name, Any)) for p in named}
+        parameters = {p.name: _without_none(hints.get(p.name, Any)) for p in named}
         returns = hints.get("return")
         kinds[key] = Kind(
             key,
             function,
-            takes if named == arguments else None,
+            parameters if named == arguments else None,
             tuple(p.name for p in named if p.default is p.empty),
             tuple(returns.__annotations__) if returns and is_typeddict(returns) else None,
             check,

@@ -71,7 +71,7 @@ class Runner:
         self._fallback_locks = {id: threading.Lock() for id in backed_up(workflow.steps)}
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._running = 0
-        self._said: set[str] = set()
+        self._shown_notices: set[str] = set()
         self._link = Link(
             resources, Secrets(workflow.secrets), self._report, self._approve, threading.Event()
         )
@@ -200,9 +200,9 @@ class Runner:
 
     def _show(self, event: RunEvent) -> None:
         if isinstance(event, StandingNotice):
-            if event.text in self._said:
+            if event.text in self._shown_notices:
                 return
-            self._said.add(event.text)
+            self._shown_notices.add(event.text)
         self._watch(event)
 
     def _approve(self, name: str, arguments: Mapping[str, Any]) -> bool:
@@ -239,7 +239,7 @@ def _arguments(step: WorkflowStep, scope: Mapping[str, Any]) -> dict[str, Any]:
     """The rendered arguments. One that is null is left out, if the kind has a default for it."""
     values = {}
     for argument in step.arguments:
-        if (value := argument.value(scope)) is not None or step.kind.takes is None:
+        if (value := argument.value(scope)) is not None or step.kind.parameters is None:
             values[argument.name] = value
         elif argument.name in step.kind.required:
             where = f"{argument.source}:{argument.line}"
@@ -304,7 +304,7 @@ def _as_json(step: WorkflowStep, outputs: object) -> dict[str, Any]:
     """The outputs as JSON data, so that a resumed run sees just what this one does."""
     if not isinstance(outputs, dict) or "status" in outputs:
         raise FrontdeskError(f"'{step.kind.name}' must return a dict, without the key 'status'.")
-    if missing := [name for name in step.gives or () if name not in outputs]:
+    if missing := [name for name in step.outputs or () if name not in outputs]:
         raise FrontdeskError(f"'{step.kind.name}' did not return its output '{missing[0]}'.")
     text = json.dumps(outputs, default=_jsonable)
     if len(text) > MAX_OUTPUT_CHARS:

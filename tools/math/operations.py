@@ -17,7 +17,7 @@ MAX_DIGITS = 100_000
 MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
 PRECISION = 1_000
 TRUSTED_BITS = 3_000  # about 900 of those digits; rounding errors stay in the rest
-MODEST_BITS = 330  # about 10^100
+MAX_SNAP_BITS = 330  # about 10^100; past that, too few trusted digits are left to `snap` a result
 SHOWN_DIGITS = 12
 
 Value = Any
@@ -72,17 +72,17 @@ def checked(value: Value) -> Value:
     return value
 
 
-def settle(value: Value) -> Value:
+def snap(value: Value) -> Value:
     """The short fraction that a result equals in every trusted digit, as sqrt(2)^2 equals 2."""
     if not checked(value):
         return Fraction(0)
-    if abs(mp().mag(value)) > MODEST_BITS:
+    if abs(mp().mag(value)) > MAX_SNAP_BITS:
         return value
-    short = as_fraction(value).limit_denominator(2**MODEST_BITS)
-    return short if is_noise(value - approximate(short), value) else value
+    short = as_fraction(value).limit_denominator(2**MAX_SNAP_BITS)
+    return short if is_rounding_error(value - approximate(short), value) else value
 
 
-def is_noise(value: Value, beside: Value) -> bool:
+def is_rounding_error(value: Value, beside: Value) -> bool:
     """Whether a value is no more than the rounding error in another."""
     return bool(abs(value) <= mp().ldexp(abs(beside), -TRUSTED_BITS))
 
@@ -121,7 +121,7 @@ def _arithmetic(operation: Callable[[Value, Value], Value], a: Value, b: Value) 
         return operation(a, b)
     result = operation(approximate(a), approximate(b))
     # With one exact side the result is as irrational as the other, however round it looks.
-    return result if result and (is_exact(a) or is_exact(b)) else settle(result)
+    return result if result and (is_exact(a) or is_exact(b)) else snap(result)
 
 
 multiply = partial(_arithmetic, operator.mul)
@@ -129,9 +129,9 @@ divide = partial(_arithmetic, operator.truediv)
 
 
 def add(a: Value, b: Value) -> Value:
-    if is_exact(a, b) or not is_noise(approximate(a) + approximate(b), approximate(a)):
+    if is_exact(a, b) or not is_rounding_error(approximate(a) + approximate(b), approximate(a)):
         return _arithmetic(operator.add, a, b)
-    if is_exact(a) or is_exact(b) or mp().mag(a) > MODEST_BITS:
+    if is_exact(a) or is_exact(b) or mp().mag(a) > MAX_SNAP_BITS:
         raise _imprecise()
     return Fraction(0)
 
@@ -151,7 +151,7 @@ def power(base: Value, exponent: Value) -> Value:
     growth = logarithm * approximate(exponent)
     if abs(growth) > MAX_BITS:
         raise too_large()
-    return mp().exp(growth) if is_exact(base, exponent) else settle(mp().exp(growth))
+    return mp().exp(growth) if is_exact(base, exponent) else snap(mp().exp(growth))
 
 
 def _exact_power(base: Fraction, exponent: Fraction) -> Fraction | None:
@@ -195,9 +195,9 @@ def _ln(value: Value) -> Value:
 
 
 def _log(value: Value, base: Value = None) -> Value:
-    if value != 1 and is_noise(_ln(value), 1):
+    if value != 1 and is_rounding_error(_ln(value), 1):
         raise _imprecise()
-    return settle(_ln(value) if base is None else _ln(value) / _ln(base))
+    return snap(_ln(value) if base is None else _ln(value) / _ln(base))
 
 
 def _transcendental(name: str, *values: Value) -> Value:
@@ -205,18 +205,18 @@ def _transcendental(name: str, *values: Value) -> Value:
         raise too_large()
     result = checked(getattr(mp(), name)(*map(approximate, values)))
     # At a fraction other than 0 these functions are irrational, unless they give 0.
-    return result if result and all(values) and is_exact(*values) else settle(result)
+    return result if result and all(values) and is_exact(*values) else snap(result)
 
 
-def _wave(name: str, angle: Value) -> Value:
-    if abs(angle) > 2**MODEST_BITS:
+def _sine_or_cosine(name: str, angle: Value) -> Value:
+    if abs(angle) > 2**MAX_SNAP_BITS:
         raise _imprecise()
     result = _transcendental(name, angle)
-    return Fraction(0) if is_noise(approximate(result), approximate(angle)) else result
+    return Fraction(0) if is_rounding_error(approximate(result), approximate(angle)) else result
 
 
-sin = partial(_wave, "sin")
-cos = partial(_wave, "cos")
+sin = partial(_sine_or_cosine, "sin")
+cos = partial(_sine_or_cosine, "cos")
 
 
 def _ratio(top: Value, bottom: Value) -> Value:
@@ -227,7 +227,7 @@ def _ratio(top: Value, bottom: Value) -> Value:
 
 def floor(value: Value) -> Fraction:
     fraction = as_fraction(value)
-    if not is_exact(value) and is_noise(approximate(fraction - round(fraction)), value):
+    if not is_exact(value) and is_rounding_error(approximate(fraction - round(fraction)), value):
         raise _imprecise()
     return Fraction(math.floor(fraction))
 

@@ -317,7 +317,7 @@ class _Parser:
         # Models write max([1, 2]) as often as max(1, 2).
         if self.next == "[" and self.scan(1)[1] == end - 1:
             del self.tokens[end - 1], self.tokens[self.position]
-        self.settle_commas(name)
+        self.resolve_commas(name)
         arguments = [self.sum()]
         while self.accept(","):
             arguments.append(self.sum())
@@ -340,7 +340,7 @@ class _Parser:
                 commas.append(index)
         raise ToolError("A bracket is not closed. Close it.")
 
-    def settle_commas(self, name: str) -> None:
+    def resolve_commas(self, name: str) -> None:
         """Read 1,234 as one argument or as two, if only one of the readings fits the function."""
         fewest, most = FUNCTIONS[name]
         commas = self.scan()[0]

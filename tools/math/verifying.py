@@ -20,7 +20,7 @@ from tools.math.prose import (
 )
 from tools.units import is_conversion
 
-ROUGHLY = Fraction(1, 100)  # how far off a result may be whose own operands were rounded
+TOLERANCE = Fraction(1, 100)  # how far off a result may be whose own operands were rounded
 
 _EQUALS = re.compile(r" ?(==?|≈|≐) ?")
 _ONE_NUMBER = re.compile(rf"-?{NUMBER}%?")
@@ -31,22 +31,22 @@ _UP_OR_DOWN = re.compile(
     r"|需要|至少|最多|余|\.\.\."
 )
 # Signs that what looks like an equation is part of something else: algebra, a clock, a quotation.
-_ODD_START = re.compile(
+_DOUBTFUL_START = re.compile(
     r"([-+*/^] ?|[_a-z]|(?<![\w'’])[b-z] |\d[:,.]|\d [a-z]+ (of|at) "
     r"|[∛∜]|\b(sin|cos|tan|log|ln|not true that|you (wrote|said)|mistake is):? )\(?$"
 )
-_ODD_END = re.compile(r" ?[-+*/^_]|[(?]")
+_DOUBTFUL_END = re.compile(r" ?[-+*/^_]|[(?]")
 # A result in two parts: 1:30, 5'10", 1 kg 200 g, or 1,5 with a decimal comma.
 _TWO_PARTS = re.compile(
     rf"{NUMBER}(?:[:'′]\d\d?\b|,\d\d?$| ?{UNIT.pattern}(?: and)? ?\d+ ?(?:{UNIT.pattern}|in\b))"
 )
 _ANGLE = re.compile(r"pi\b|°|\b(deg|degrees?|rad|radians?|a(rc)?(sin|cos|tan))\b|度")
-_ODD_LABEL = re.compile(
+_DOUBTFUL_LABEL = re.compile(
     r"^[a-z]\b|^x[a-f]+$|^ (?![mgshlk])[a-z]$"  # 2x and 2 x, but not 2 m
     r"|\b([ap]\.?m|o.clock|mod|modulo|in base|boolean|xor|overflow|(integer|floor) division)\b"
     r"|\b(is (wrong|incorrect|false)|(is not|isn.t|were) (right|correct|true))\b|不对|是错"
 )
-_ODD_INSIDE = re.compile(
+_DOUBTFUL_INSIDE = re.compile(
     r"(%|/\d+\)*) of\b|\btimes (the|as|more|\w+['’]s)|\b(log|sin|cos|tan)\("
     r"|^(day|week|year|case|part) \d+ - |/ ?\d+\("
 )
@@ -101,13 +101,13 @@ def wrong_steps(text: str, query: str = "") -> list[WrongStep]:
     """The false equations, and the query's own equation with each root that does not solve it."""
     lines, asked = plain_lines(text), plain_lines(query)
     wrong = [each for each in equations(lines, query) if not each.holds]
-    claims = _claims([re.sub(_TRIAL, "", line) for line in lines])
+    claims = _stated_roots([re.sub(_TRIAL, "", line) for line in lines])
     # Of several unknowns, we cannot tell which values go together.
     rejects = re.search("(?i)reject|extraneous|discard|舍去|增根", text)
     if len(dict(claims)) == 1 and _ASKS_FOR_ROOTS.search(" ".join(asked)) and not rejects:
         for claim in claims:
             tests = _substituted(asked, dict([claim]), claim[0])
-            if claim not in _claims(asked) and not any(each.holds for each in tests):
+            if claim not in _stated_roots(asked) and not any(each.holds for each in tests):
                 wrong += tests[:1]
     return list(dict.fromkeys(map(_described, wrong)))
 
@@ -120,7 +120,7 @@ def unfounded_figure(text: str, query: str, results: Sequence[str]) -> str | Non
         true = [each for each in true if each.left.in_base(base) == each.right.in_base(base)]
         results = []
     known = {*_solutions(plain_lines(query), plain_lines(text)), *_results(results)}
-    known |= {value for each in true for value in _shown_by(each)}
+    known |= {value for each in true for value in _proved_by(each)}
     # 35 may be given as 35%, unless it is a ratio.
     percentages = {value / 100 for value in known - {e.value for e in true if _is_ratio(e.left)}}
     # A conclusion may mention the problem's numbers beside its result.
@@ -207,7 +207,7 @@ def _holds(left: Side, right: Side, unrounded: Mapping[str, Fraction]) -> bool:
         return True
     is_rough = "." in left.bare if "≈" in left.after else not _ONE_NUMBER.fullmatch(right.bare)
     off = abs((right.value or 0) - values[0])
-    return is_rough and "." in right.bare and off <= abs(values[0]) * ROUGHLY
+    return is_rough and "." in right.bare and off <= abs(values[0]) * TOLERANCE
 
 
 def _is_ratio(side: Side) -> bool:
@@ -261,9 +261,9 @@ def _mixes_units(left: Side, right: Side) -> bool:
     is_sum = not re.search("[*/]", left.bare)
     for a, b in pairwise(filter(None, left.units)):
         is_known = a in SCALES and b in SCALES
-        if SCALES.get(a, a) == SCALES.get(b, b) or not (is_sum or _same_kind(a, "meter")):
+        if SCALES.get(a, a) == SCALES.get(b, b) or not (is_sum or _same_dimension(a, "meter")):
             continue
-        if (is_known and is_sum) or _same_kind(a, b):
+        if (is_known and is_sum) or _same_dimension(a, b):
             varies = {a, b} & {"month", "个月"} and {a, b} & {"day", "week", "天", "周"}
             return bool(varies) or not _needed_conversions(left, right)
     return False
@@ -307,10 +307,10 @@ def _changes_angles(left: Side, right: Side) -> bool:
 
 
 def _is_unit(word: str) -> bool:
-    return _same_kind(word, word)
+    return _same_dimension(word, word)
 
 
-def _same_kind(unit: str, other: str) -> bool:
+def _same_dimension(unit: str, other: str) -> bool:
     return bool(unit) and is_conversion(f"1 {unit} to {other}")
 
 
@@ -320,11 +320,11 @@ def _in_doubt(left: Side, right: Side, sign: str) -> bool:
     return bool(
         _ONE_NUMBER.fullmatch(left.bare)  # Total for week 2 = 5 * 3
         or is_an_amount
-        or _ODD_START.search(left.before)
-        or _ODD_END.match(right.after)
+        or _DOUBTFUL_START.search(left.before)
+        or _DOUBTFUL_END.match(right.after)
         or _TWO_PARTS.match(right.text + right.after + right.next)
-        or _ODD_INSIDE.search(" ".join([*left.before.split()[-1:], left.text]))
-        or any(map(_ODD_LABEL.search, left.labels + right.labels))
+        or _DOUBTFUL_INSIDE.search(" ".join([*left.before.split()[-1:], left.text]))
+        or any(map(_DOUBTFUL_LABEL.search, left.labels + right.labels))
         or _changes_units(left, right)
         or _changes_angles(left, right)
         or left.in_base(2) == right.in_base(2) is not None
@@ -379,7 +379,7 @@ def _values(text: str) -> Iterator[Fraction]:
             yield value
 
 
-def _shown_by(equation: Equation) -> Iterator[Fraction]:
+def _proved_by(equation: Equation) -> Iterator[Fraction]:
     yield equation.value
     yield equation.right.value or equation.value
     if re.fullmatch(r"\d+ ?/ ?\d+", equation.left.bare):  # The remainder may be told as well.
@@ -394,14 +394,14 @@ def _results(results: Sequence[str]) -> Iterator[Fraction]:
         yield from _values(re.sub(r"^-?\d[^=≈]*[=≈]", "", line))
 
 
-def _claims(lines: list[str]) -> list[tuple[str, str]]:
+def _stated_roots(lines: list[str]) -> list[tuple[str, str]]:
     """Each unknown that is given a value, as in x = 4, with that value."""
     return list(dict.fromkeys(_SOLUTION.findall("\n".join(lines))))[-MAX_FIGURES:]
 
 
 def _solutions(asked: list[str], lines: list[str]) -> Iterator[Fraction]:
     """The values of unknowns that satisfy the first equation to use them, and a system in full."""
-    for letter, number in (claims := _claims(asked + lines)):
+    for letter, number in (claims := _stated_roots(asked + lines)):
         values = dict(claims) | {letter: number}
         tests = _substituted(asked + lines, values, letter)[:1]
         tests += _substituted(asked, values, letter) if len(values) > 1 else []

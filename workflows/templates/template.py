@@ -46,11 +46,11 @@ class Template:
     where: str
     reads: tuple[Reference, ...]
     is_expression: bool  # one {{ … }} and nothing else, so its value keeps its type
-    computes: bool  # it does more than look values up, so it needs a time and a memory limit
+    needs_limits: bool  # it does more than look values up, so it is rendered in the worker
 
     def render(self, scope: Mapping[str, Any]) -> Pieces:
         try:
-            if self.computes:
+            if self.needs_limits:
                 return Pieces(_WORKER.call(MAX_SECONDS, self.source, scope))
             return _render(self.source, scope)
         except SkippedError:
@@ -77,8 +77,8 @@ def compile_template(source: str, where: str, names: Collection[str] = ()) -> Te
         tree = SANDBOX.parse(source := _bracket_hyphens(source, names))
         _compiled(source)
         reads = tuple(dict.fromkeys(_references(tree)))
-        computes = not all(isinstance(node, _LOOK_UPS) for node in tree.find_all(nodes.Expr))
-        return Template(source, where, reads, _is_expression(tree), computes)
+        needs_limits = not all(isinstance(node, _LOOK_UPS) for node in tree.find_all(nodes.Expr))
+        return Template(source, where, reads, _is_expression(tree), needs_limits)
     except jinja2.TemplateSyntaxError as error:
         raise InputError(
             f"{where}: Cannot read the template: {str(error.message).rstrip('.')}. "

@@ -100,9 +100,8 @@ def _office(path: Path, root: str, read: Callable[..., Iterable[Block]]) -> Iter
             for some, limit in (parts, MAX_DOCUMENT_BYTES), (xml, MAX_XML_BYTES):
                 if sum(part.file_size for part in some) > limit:
                     raise InputError(f"{path} unpacks to over {limit:,} bytes. Split it.")
-            main = Part(archive).address("officeDocument") and Part(archive).related(
-                "officeDocument"
-            )
+            package = Part(archive)
+            main = package.address("officeDocument") and package.related("officeDocument")
             if not (main and main.name.endswith(".xml") and main.xml.tag.endswith(f"}}{root}")):
                 raise InputError(f"{path} is {renamed}")
             for block in read(main):

@@ -36,9 +36,7 @@ class Styles:
     def _open(self, node: LexborNode, control: LexborNode | None) -> None:
         self._opened.add(node.mem_id)
         # A control in a heading already heads what follows it.
-        if control and not any(
-            re.match(r"h\d", n.tag or "") for n in (control, control.parent) if n
-        ):
+        if control and not (_is_heading(control) or _is_heading(control.parent)):
             self.labels.setdefault(node.mem_id, " ".join(control.text().split()))
 
     def _cascade(self, page: LexborHTMLParser) -> None:
@@ -77,15 +75,15 @@ class Styles:
     def _find_accordions(self, page: LexborHTMLParser) -> None:
         """Opens what follows a control, and what a script that waits for a click names."""
         scripts = " ".join(script.text() for script in page.css("script"))
-        clicked = set(re.findall(r"""["'.#]([\w-]+)(?=["' ])""", scripts * ("click" in scripts)))
+        names = re.findall(r"""["'.#]([\w-]+)(?=["' ])""", scripts)
+        clicked = set(names) if "click" in scripts else set()
         for node in (node for node in page.css("body *") if _hides(self._styles[node.mem_id])):
             before = _previous(node)
             # In a row of controls, the last need not be the first panel's.
             if before and _is_control(before, clicked - _classes(node)):
                 earlier = _previous(before)
-                self._open(
-                    node, None if earlier and earlier.tag == before.tag != node.tag else before
-                )
+                in_a_row = earlier and earlier.tag == before.tag != node.tag
+                self._open(node, None if in_a_row else before)
             elif node.id in clicked:
                 self._open(node, None)
 
@@ -115,6 +113,10 @@ def _previous(node: LexborNode) -> LexborNode | None:
     while before and not before.is_element_node:
         before = before.prev
     return before
+
+
+def _is_heading(node: LexborNode | None) -> bool:
+    return bool(node and re.match(r"h\d", node.tag or ""))
 
 
 def _classes(node: LexborNode) -> set[str]:

@@ -62,11 +62,8 @@ class _Cells:
         codes |= {e.get("numFmtId"): e.get("formatCode") for e in styles.iterfind(f"{_X}numFmts/*")}
         fonts = {str(n): _font(font) for n, font in enumerate(styles.iterfind(f"{_X}fonts/*"))}
         self._styles = {
-            str(n): (
-                codes.get(style.get("numFmtId")) or "General",
-                fonts.get(style.get("fontId"), {}),
-            )
-            for n, style in enumerate(styles.iterfind(f"{_X}cellXfs/*"))
+            str(n): (codes.get(xf.get("numFmtId")) or "General", fonts.get(xf.get("fontId"), {}))
+            for n, xf in enumerate(styles.iterfind(f"{_X}cellXfs/*"))
         }
 
     def shown(self, cell: Any) -> tuple[str, bool]:

@@ -168,9 +168,8 @@ def _text(shape: Any, part: Part) -> str:
     counts: dict[int, int] = {}
     for paragraph in shape.iter(f"{_A}p"):
         links = groupby(paragraph, lambda run: _address(run.find(f"{_A}rPr"), part))
-        if not (
-            line := "".join(linked("".join(map(_run, runs)), to) for to, runs in links).strip()
-        ):
+        line = "".join(linked("".join(map(_run, runs)), to) for to, runs in links).strip()
+        if not line:
             continue
         settings = paragraph.find(f"{_A}pPr")
         depth = 0 if settings is None else int(settings.get("lvl", 0))

@@ -279,9 +279,9 @@ def _joined(runs: list[tuple[str, Properties]]) -> str:
 
     def position(run: tuple[str, Properties]) -> str | None:
         rise = height(run[1]) - baseline
-        return (
-            "superscript" if rise >= 1 else "subscript" if rise <= -1 else run[1].get("vertAlign")
-        )
+        if abs(rise) < 1:
+            return run[1].get("vertAlign")
+        return "superscript" if rise > 0 else "subscript"
 
     baseline = min((height(each) for text, each in runs if text.strip()), key=abs, default=0)
     pieces = []

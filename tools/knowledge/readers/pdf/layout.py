@@ -43,9 +43,9 @@ def page_rows(page: DrawnPage) -> list[Row]:
         inside = {line for line in lines if _is_inside(line, horizontal, vertical)}
         if rows := _ruled_table(inside, horizontal, vertical):
             # One line stands in for the table while the page is put in order.
-            stand_in = replace(merged([cell for row in rows for cell in row]), text="|")
-            tables[stand_in] = rows
-            lines = [*(line for line in lines if line not in inside), stand_in]
+            placeholder = replace(merged([cell for row in rows for cell in row]), text="|")
+            tables[placeholder] = rows
+            lines = [*(line for line in lines if line not in inside), placeholder]
     bands = _bands(_whole_lines(lines))
     gaps = [(a[-1].y - b[0].y) / b[0].size for a, b in pairwise(bands)]
     # A running header or footer stands apart, and is no row of the table next to it.
@@ -53,7 +53,7 @@ def page_rows(page: DrawnPage) -> list[Row]:
     parts = bands[:head], bands[head : len(bands) - foot], bands[len(bands) - foot :]
     ordered = (row for part in parts for row in _in_order([*chain(*part)], page.horizontal))
     rows = [each for row in ordered for each in tables.get(row[0], [row])]
-    return [*rows, *([line] for line in page.turned)]
+    return [*rows, *([line] for line in page.rotated)]
 
 
 def merged(lines: Lines, separator: str = "\n") -> TextLine:
@@ -117,11 +117,11 @@ def _is_inside(line: TextLine, horizontal: list[Rule], vertical: list[Rule]) -> 
     return not line.table and left - NEAR < line.left < right and low < line.y < high
 
 
-def _walls(at: float, span: Span, rules: list[Rule], outer: Span) -> Span:
+def _borders(at: float, span: Span, rules: list[Rule], outer: Span) -> Span:
     """The nearest rule on each side of `at` that runs along all of `span`."""
-    walls = [r.at for r in rules if r.start - NEAR <= span[0] and span[1] <= r.end + NEAR]
-    before = max((wall for wall in walls if wall < at), default=outer[0])
-    return before, min((wall for wall in walls if wall >= at), default=outer[1])
+    borders = [r.at for r in rules if r.start - NEAR <= span[0] and span[1] <= r.end + NEAR]
+    before = max((border for border in borders if border < at), default=outer[0])
+    return before, min((border for border in borders if border >= at), default=outer[1])
 
 
 def _ruled_table(lines: set[TextLine], horizontal: list[Rule], vertical: list[Rule]) -> list[Row]:
@@ -130,9 +130,9 @@ def _ruled_table(lines: set[TextLine], horizontal: list[Rule], vertical: list[Ru
     width, height = _reach(horizontal), _reach(vertical)
     for line in lines:
         y = line.y + line.size / 3
-        left, right = _walls(line.left + 2, (y, y), vertical, width)
+        left, right = _borders(line.left + 2, (y, y), vertical, width)
         span = left + NEAR / 2, right - NEAR / 2
-        cells.setdefault((span, _walls(y, span, horizontal, height)), []).append(line)
+        cells.setdefault((span, _borders(y, span, horizontal, height)), []).append(line)
     if any(len(_columns([n for n in own if n.text[1:]])) > 1 for own in cells.values()):
         return []  # Some columns have no rule between them.
     rows, table = [], 1 + min(map(_ORDER, lines), default=0)
@@ -153,10 +153,8 @@ def _are_records(cells: list[Lines]) -> bool:
         return False
     levels = [{round(line.y) for line in cell} for cell in cells]
     figures = ({round(n.y) for n in cell if FIGURE.fullmatch(n.text)} for cell in cells[1:])
-    alike = all(level == levels[0] for level in levels)
-    listed = (
-        alike and len(levels[0]) > 2 and not any(n.text[0].islower() or n.wide for n in cells[0])
-    )
+    alike = len(levels[0]) > 2 and all(level == levels[0] for level in levels)
+    listed = alike and not any(n.text[0].islower() or n.wide for n in cells[0])
     return listed or any(len(level & levels[0]) > 1 for level in figures)
 
 
@@ -172,11 +170,8 @@ def _whole_lines(lines: Lines) -> Iterator[TextLine]:
         small = label.text[0].islower() or all(piece.text[0].islower() for piece in row[1:])
         words = small and not has_figure(row) and not any(piece.wide for piece in row[1:])
         sentence = any(each[0].text[0].islower() for each in rows[n : n + 2])
-        if (
-            near
-            and label.text[-1].isdigit()
-            and not (text.wide or text.bold or ends_sentence(text.text))
-        ):
+        may_be_cell = not (text.wide or text.bold or ends_sentence(text.text))
+        if near and label.text[-1].isdigit() and may_be_cell:
             near = not in_columns and sum(abs(line.y - label.y) < 1 for line in lines) == 2
         if near and _LABEL.fullmatch(label.text) and not text.text[0].isdigit():
             yield replace(text, text=f"{label.text} {text.text}", left=label.left)
@@ -293,9 +288,8 @@ def _under_headers(rows: list[Lines]) -> list[Lines]:
     columns: list[Lines] = []
     headed = not has_figure(rows[0])
     for column in reversed(_columns(list(number))):
-        own, beside = (
-            {number[n] for n in each} for each in (column, columns[0] if columns else [])
-        )
+        own = {number[line] for line in column}
+        beside = {number[line] for line in columns[0]} if columns else set()
         if headed and beside and not own & beside and 0 in own | beside and len(own | beside) > 2:
             column += columns.pop(0)
         columns.insert(0, column)
@@ -313,9 +307,7 @@ def _is_cell_by_cell(place: dict[TextLine, int]) -> bool:
 def _joined_bands(bands: list[Lines], place: dict[TextLine, int], rules: list[Rule]) -> list[Lines]:
     """The rows of a table. A band joins the one above only on a sign that its cells go on."""
     (left, right), gaps = _extent(list(place)), [(a[-1].y, b[0].y) for a, b in pairwise(bands)]
-    long = [
-        rule for rule in rules if min(rule.end, right) - max(rule.start, left) > (right - left) / 2
-    ]
+    long = [r for r in rules if min(r.end, right) - max(r.start, left) > (right - left) / 2]
     ruled = [high - low for high, low in gaps if between(long, low, high)]
     pitch = median(ruled if len(ruled) > 2 else [high - low for high, low in gaps] or [0])
     cell_by_cell = _is_cell_by_cell(place)

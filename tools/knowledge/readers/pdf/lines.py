@@ -98,10 +98,10 @@ class Rule(NamedTuple):
 
 
 class DrawnPage(NamedTuple):
-    """`turned` lines run in another direction than the rest. `unread` is why text is missing."""
+    """`rotated` lines run in another direction than the rest. `unread` is why text is missing."""
 
     lines: list[TextLine]
-    turned: list[TextLine]
+    rotated: list[TextLine]
     horizontal: list[Rule]
     vertical: list[Rule]
     unread: str = ""
@@ -172,7 +172,7 @@ def _drawn(page: Any) -> DrawnPage:
     drawn = DrawnPage([], [], horizontal, vertical, "may be scanned" * scanned, has_picture)
     for order, run in enumerate(_cells(runs)):
         if (line := _line(run, horizontal, order)).text:
-            (drawn.lines if run[0].font.angle == angle else drawn.turned).append(line)
+            (drawn.lines if run[0].font.angle == angle else drawn.rotated).append(line)
     return drawn
 
 
@@ -314,9 +314,7 @@ def _cell_starts(run: list[_Glyph]) -> Iterator[int]:
 
 def _spaced(run: list[_Glyph], size: float) -> Iterator[_Glyph]:
     """The glyphs, with a space at each gap that is clearly wider than those between letters."""
-    gaps = [
-        (last.char + each.char, (each.left - last.right) / size) for last, each in pairwise(run)
-    ]
+    gaps = [(a.char + b.char, (b.left - a.right) / size) for a, b in pairwise(run)]
     inner = [gap for pair, gap in gaps if pair.isalpha()]
     tracking = usual if len(inner) > 3 and 0.03 < (usual := median(inner)) < 0.22 else 0
     yield run[0]._replace(space="")
