@@ -98,6 +98,7 @@ def test_what_is_not_data_is_an_error(source):
         "{% set a = 'x' %}" + "{% set a = [a, a] %}" * 40 + "{{ a }}",
         "{% set a = 9 %}" + "{% set a = a * a %}" * 40,
         "{% for a in range(10**5) %}{% for b in range(10**5) %}{% endfor %}{% endfor %}",
+        "{% for a in inputs.text %}" * 10 + "{% endfor %}" * 10,  # only look-ups, but in loops
     ],
     ids=lambda source: source[:50],
 )

@@ -77,7 +77,8 @@ def compile_template(source: str, where: str, names: Collection[str] = ()) -> Te
         tree = SANDBOX.parse(source := _bracket_hyphens(source, names))
         _compiled(source)
         reads = tuple(dict.fromkeys(_references(tree)))
-        needs_limits = not all(isinstance(node, _LOOK_UPS) for node in tree.find_all(nodes.Expr))
+        work = tree.find_all((nodes.Expr, nodes.For))
+        needs_limits = not all(isinstance(node, _LOOK_UPS) for node in work)
         return Template(source, where, reads, _is_expression(tree), needs_limits)
     except jinja2.TemplateSyntaxError as error:
         raise InputError(
