@@ -21,7 +21,6 @@ from agents.specialist import Responder
 from agents.turns import Answer, Part, Query, Request, Step, Turn
 from common.database import StoreError
 from common.errors import InputError
-from router.routes import GENERAL
 from tools import Tool
 from tools.calling import ToolCall
 from tools.knowledge import Citation
@@ -129,7 +128,7 @@ class Assistant:
             return part
         finally:
             seconds = time.perf_counter() - tally.started
-            private = not self.dispatcher.may_see("", step)
+            private = self.dispatcher.is_private(step.specialist)
             outcome = Outcome(step, part, seconds, tally.usage, self._user, self._turn_id, private)
             for observer in self._observers:
                 self._try_store(partial(observer, outcome))
@@ -188,7 +187,7 @@ class Assistant:
 
     def _share_of(self, query: Query, step: Step, steps: Sequence[Step]) -> Query:
         """If a split query has a private part, only that part gets the attachments."""
-        private = [each for each in steps if not self.dispatcher.may_see(GENERAL, each)]
+        private = [each for each in steps if self.dispatcher.is_private(each.specialist)]
         if private and private[0].specialist != step.specialist:
             return replace(query, attachment="", images=())
         return query

@@ -61,8 +61,11 @@ class Dispatcher:
         """The router's decision, as far as this user may know it."""
         return self._redacted(self.router.find(text, exclude=[*self.hidden, *exclude]), text)
 
+    def is_private(self, specialist: str) -> bool:
+        return bool(find_name(specialist, self.private))
+
     def may_see(self, specialist: str, step: Step) -> bool:
-        return specialist == step.specialist or not self._is_private(step.specialist)
+        return specialist == step.specialist or not self.is_private(step.specialist)
 
     def colleagues(self, step: Step, tried: Collection[str]) -> dict[str, str]:
         """Those that the step's query may be referred to, with their descriptions."""
@@ -111,8 +114,8 @@ class Dispatcher:
             forced=forced,
             intents=find_intents(text, self.find) if self.splits else (),
             last=last,
-            last_is_private=bool(last and self._is_private(last.step.specialist)),
-            hit_is_private=bool(decision.hit and self._is_private(decision.hit.name)),
+            last_is_private=bool(last and self.is_private(last.step.specialist)),
+            hit_is_private=bool(decision.hit and self.is_private(decision.hit.name)),
             threads=tuple(with_features),
             weights=follow_up.fitted_weights(),
             has_attachment=bool(query.attachment),
@@ -142,14 +145,11 @@ class Dispatcher:
             return decision
         ranked = tuple(
             replace(each, evidence=tuple(e for e in each.evidence if fold(e) in fold(text)))
-            if each.tier in ("documents", "meaning") and self._is_private(each.name)
+            if each.tier in ("documents", "meaning") and self.is_private(each.name)
             else each
             for each in decision.ranked
         )
         return replace(decision, hit=decision.hit and ranked[0], ranked=ranked)
-
-    def _is_private(self, specialist: str) -> bool:
-        return bool(find_name(specialist, self.private))
 
     def _threads(self, query: Query, past: Sequence[Part]) -> list[follow_up.Thread]:
         """The threads that the query could be a follow-up to."""

@@ -107,7 +107,7 @@ def _as_recorded(
     if not all(find_name(name, dispatcher.specialists) for name, _ in authors):
         return []
     if len(steps) != len(authors):  # so there is no telling which clause went where
-        private = {name: rule for name, rule in authors if find_name(name, dispatcher.private)}
+        private = {name: rule for name, rule in authors if dispatcher.is_private(name)}
         if len(private) > 1:
             return []
         whole = steps[0] if len(steps) == 1 else replace(steps[0], query=query.text)
@@ -121,7 +121,7 @@ def _unless_private(dispatcher: Dispatcher, query: Query, steps: list[Step]) -> 
 
     A client may have sent it to any specialist, unless its text says `@name`.
     """
-    private = [name for name in dispatcher.specialists if find_name(name, dispatcher.private)]
+    private = list(filter(dispatcher.is_private, dispatcher.specialists))
     if not private or dispatcher.addressee(replace(query, to=None))[1]:
         return steps
     only_one_could = all(step.specialist == name for step in steps for name in private)
