@@ -9,7 +9,7 @@ A dataclass that names one field as its `SHORTHAND` may be written as that value
 import dataclasses
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
 from types import UnionType
@@ -54,6 +54,7 @@ class _Binder:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.problems: list[str] = []
+        self.records: dict[Keys, Collection[str]] = {}  # the keys that each record met may have
 
     def report(self, keys: Keys, message: object) -> None:
         self.problems.append(f"{self.document.where(*keys)}: {message}")
@@ -99,10 +100,11 @@ class _Binder:
             value = {kind.SHORTHAND: _text(value, keys)}
         given = _mapping(value, keys, like=next(iter(hints), "key"))
         problems, values = len(self.problems), {}
+        self.records[keys] = hints
         for key, item in given.items():
             name = fold_key(str(key))
             if name not in hints:
-                self.report((*keys, key), unknown("key", str(key), hints))
+                self.report((*keys, key), self._unknown_key(str(key), keys))
             elif name in values:
                 self.report((*keys, key), f"Duplicate key '{key}'. Keep one of them.")
             elif item is not None:
@@ -112,6 +114,15 @@ class _Binder:
         if missing := [name for name in required if name not in values]:
             raise InputError(f"'{missing[0]}' is missing or empty. Add it.")
         return kind(**values)
+
+    def _unknown_key(self, key: str, keys: Keys) -> str:
+        """The message for it. A key that an enclosing record has may be indented too far."""
+        message = unknown("key", key, self.records[keys])
+        for depth in reversed(range(len(keys))):
+            if fold_key(key) in self.records.get(keys[:depth], ()):
+                place = f"beside '{keys[depth]}'" if depth else "at the top level"
+                return f"{message} If it is meant to stand {place}, indent it less."
+        return message
 
     def _scalar(self, kind: Any, text: str, keys: Keys) -> Any:
         if kind is Path:

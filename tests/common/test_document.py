@@ -125,3 +125,30 @@ def test_writing_keeps_a_files_mode_and_makes_new_ones_private(tmp_path):
     write_text(path, "two")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("two", 0o644)
     assert list(tmp_path.iterdir()) == [path]
+
+
+@dataclass(frozen=True)
+class Street:
+    shops: Mapping[str, Shop]
+    lit: bool = False
+
+
+@dataclass(frozen=True)
+class Town:
+    street: Street
+    mayor: str = ""
+
+
+@pytest.mark.parametrize(
+    ("key", "ending"),
+    [
+        ("Mayor", "If it is meant to stand at the top level, indent it less."),
+        ("lit", "If it is meant to stand beside 'shops', indent it less."),
+        ("colour", "Known: name, not_for, share, open, extra."),
+    ],
+)
+def test_a_key_that_is_indented_too_far_is_told_where_it_belongs(key, ending):
+    text = f"street:\n  shops:\n    first:\n      name: a\n      {key}: yes"
+    with pytest.raises(InputError, match=f"town.yaml:5: Unknown key '{key}'") as caught:
+        bind(Town, parse(text, "town.yaml"))
+    assert str(caught.value).endswith(ending)
