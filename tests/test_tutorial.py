@@ -138,18 +138,22 @@ def solved(hosted, tmp_path):
         ("measure", "routed[-1]", "routed[0]", "the last Routed"),
         ("measure", "len(calls)", "len(events)", "Count the Usage"),
         ("measure", "sum(calls, Usage())", "calls[-1]", "Add up"),
+        ("measure", "routed[-1]", "routed[9]", "routed[9]"),
+        ("scorer", "def route(query):", "def route(query)", "SyntaxError"),
     ],
 )
 def test_the_check_says_what_is_wrong(solved, name, right, wrong, advice):
     file = solved / f"{name}.py"
     file.write_text(file.read_text("utf-8").replace(right, wrong), "utf-8")
     output = shell(f"! python check.py {name}", solved)
-    assert output.startswith("Not yet.") and advice in output
+    assert output.startswith("Not yet.") and advice in output and "Traceback" not in output
 
 
 def test_the_check_does_not_blame_the_student_for_the_model(solved, hosted):
     hosted.default = "Plenty."
     assert "The model called no tool" in shell("! python check.py loop", solved)
+    output = shell("! FRONTDESK_MODEL=./absent.gguf python check.py loop", solved)
+    assert output.startswith("Your code could not be tried. There is no model file")
 
 
 def test_the_measure_counts_what_the_service_saw(solved, hosted, home):

@@ -4,11 +4,12 @@ import argparse
 import copy
 import importlib
 import sys
+import traceback
 from types import SimpleNamespace
 
 from shop import stock
 
-from frontdesk import Routed, Text, Usage
+from frontdesk import FrontdeskError, Routed, Text, Usage
 
 
 def require(condition, advice):
@@ -104,8 +105,15 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("name", choices=checks)
     name = parser.parse_args().name
+    file = f"{name}.py"
     try:
         checks[name](importlib.import_module(name))
     except NotImplementedError as missing:
         sys.exit(f"Not yet. {missing}")
+    except FrontdeskError as error:
+        sys.exit(f"Your code could not be tried. {error}")
+    except Exception as error:  # noqa: BLE001 - a student's code may raise anything
+        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(file)]
+        shown = traceback.format_list(own[-1:]) + traceback.format_exception_only(error)
+        sys.exit(f"Not yet. {file} raised an error:\n{''.join(shown).rstrip()}")
     print(f"{name}.py is right.")
