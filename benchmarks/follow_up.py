@@ -71,7 +71,7 @@ class DialogueSet:
     def walk(self, weights):
         """Each scored turn, with who had it and who should. Without weights, it stays if it should.
 
-        This is `Dispatcher.replay`, but it works out the features of each point only once.
+        This is `agents.dispatch.replay`, but it works out the features of each point only once.
         """
         vector = weights and [weights[name] for name in FEATURES]
         for number, dialogue in enumerate(self.dialogues):

@@ -128,7 +128,7 @@ class Dispatcher:
 
         Handbooks are full of dates and places, so "days until 1 March" would otherwise go to HR.
         """
-        excluded = list(self.hidden)
+        excluded = tuple(self.hidden)
         while True:
             found = self.router.evaluate(text, exclude=excluded)
             leader = next(iter(found.decision.ranked), None)
@@ -137,7 +137,7 @@ class Dispatcher:
                 return found
             if not follow_up.is_calculation(text):
                 return found
-            excluded.append(leader.name)
+            excluded += (leader.name,)
 
     def _redacted(self, decision: Decision, text: str) -> Decision:
         """The decision without evidence that quotes a private document or another's query."""
