@@ -26,7 +26,7 @@ examples:
   - what is the meaning of life
   - I had a long day at work and I am bored
   - I have a question
-  - can you help me
+  - could you give me a hand
   - make it shorter
   - make it longer and more formal
   - the second one
@@ -119,7 +119,7 @@ examples:
   - summarize this article in three sentences
   - rewrite the following paragraph and fix the grammar
   - translate this sentence into French
-  - how do you say thank you in Japanese
+  - how would you say good morning in Korean
   - classify these reviews as positive or negative
   - extract the names of people and places from the text
   - pretend you are a pirate and introduce yourself
@@ -375,7 +375,7 @@ examples:
   - give this album 5 out of 6 points
   - find films playing at the theatre tonight
   # Food, health, weather and travel
-  - what will the weather be like tomorrow
+  - what weather should I expect tomorrow
   - what is the chance of rain in 2 hours
   - give me a recipe for chicken soup
   - how long do I bake a 4 pound chicken at 350
@@ -391,10 +391,10 @@ examples:
   - how do I lose 10 pounds in 2 months
   - find a flight from Boston to Denver on the 12th
   - book a hotel room for two adults for 3 nights
-  - where should I go on vacation this summer
+  - where is a nice place to go on vacation in spring
   - what are fun things to do on holiday in Spain
   - do I need a visa or any shots for Brazil
-  - how many bags can I carry on, and what if my luggage is lost
+  - how many carry-on bags does the airline allow, and what if my luggage is lost
   - what time zone is Sydney in and which plug do they use
   - how long will it take to get to work in this traffic
   - what time does the train leave
@@ -405,7 +405,7 @@ examples:
   - I need to make a dinner reservation, or change the one I have
   - find a cafe nearby that serves breakfast
   - what are the nutrition facts for a cup of rice
-  - which ingredients do I need, and can I substitute honey for sugar
+  - which ingredients do I need, and what can I substitute for cream
   - how many minutes should I boil pasta
   - I need to see a dentist, can I get an appointment
   - what are the symptoms and side effects of this medicine
@@ -451,10 +451,10 @@ examples:
   - I was charged a fee twice for a cash withdrawal at the ATM
   - my transfer is still pending and the top up failed
   - I lost my debit card, please freeze it and send a new one
-  - how do I change my PIN and verify my identity
+  - how do I verify my identity to change a PIN
   - what is the minimum payment and the limit on my account
   - how do I apply for a loan, and am I eligible
-  - how many reward points do I have
+  - how many reward points have I collected
   - order more checks and tell me my routing number
   - how do I cancel my subscription or upgrade my plan
   - I want to complain to customer service about a damaged item
@@ -464,8 +464,8 @@ examples:
   - how much do I have left in savings
   - when is my rent or water bill due
   - what have I spent on eating out this month
-  - why has my payment not gone through yet
-  - when will my new card arrive, and how do I activate it
+  - my payment to the shop has still not gone through, why
+  - when does the replacement card arrive, and how do I activate it
   - I still have not received my refund, how long does it take
   - the cheque I paid in is not showing in my balance
   - why was I charged extra, the amount on my statement is wrong
@@ -482,7 +482,7 @@ examples:
   - the cash machine paid out too little
   - how do I add money to my account by bank transfer
   - where is the code to confirm my top up, the app shows an error
-  - what is the status of my order and my application
+  - what is my order's status, and my application's
   - I lent a friend 3,000 two years ago and he repaid 500, how much can I claim in court
   - my car is 8 years old with 90,000 miles, how much is it worth
   - I have 2 cards and missed 3 payments, how much will my credit score drop

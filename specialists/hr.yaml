@@ -267,7 +267,7 @@ examples:
   - can they fire me without a warning
   - I was dismissed while on leave, what are my rights
   - I want to resign
-  - how much notice do I have to give if I quit my job
+  - I want to quit my job, so how early must I give notice
   - what happens to my insurance when I leave the company
   - I need a reference letter from the company
   - can an employer terminate an employee for joining a union
@@ -363,7 +363,7 @@ examples:
   - what is the status of my job application with the recruiter
   - can former employees be rehired
   - how do I get a copy of my contract or job description
-  - how do I change my name or marital status in the HR system
+  - how do I update a surname or marital status in the HR system
   - I need proof that I work here for a visa or a landlord
   - will the company help with my work permit
   - what does at-will employment mean
