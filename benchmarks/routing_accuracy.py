@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import random
 import tempfile
 from collections import defaultdict
 from functools import partial
@@ -13,23 +14,60 @@ from routing_data import built_in_routes, intent_routes, rows
 from frontdesk import Frontdesk
 from router import Router
 
+INTENT_SETS = ("clinc150", "banking77")
+DRAWS, SUBJECTS = 10, 5
+
+
+def beside_built_in(own, cases, home, meaning):
+    """Own, kept and wrong, for specialists that a user's settings put beside the built-in ones."""
+    with Frontdesk(home, {"meaning": meaning, "specialists": own}) as desk:
+        hits = [(row["route"], desk.route(row["query"]).hit) for row in cases]
+    pairs = [(want, hit and hit.name) for want, hit in hits]
+    return (
+        mean(got == want for want, got in pairs if want in own),
+        mean(got == want for want, got in pairs if want not in own),
+        mean(got not in (want, None) for want, got in pairs),
+    )
+
+
+def show(label, own, kept, wrong):
+    print(f"{label}: own {own:.1%}, kept {kept:.1%}, wrong {wrong:.1%}")
+
+
+def narrow_subjects(folder, home, meaning):
+    """Seeded draws of a set's intents, each with its name for a description, and ten examples."""
+    tests = rows(folder / "test.jsonl")
+    others = [row for path in sorted(folder.parent.glob("queries/en-*")) for row in rows(path)]
+    # An intent that gave queries to `others`, or to a tuned desk, is not a new subject.
+    tuned = [row for path in folder.parent.glob("desks/*/test.jsonl") for row in rows(path)]
+    used = {row["query"] for row in others + tuned}
+    taken = {row["route"] for row in tests + rows(folder / "train.jsonl") if row["query"] in used}
+    routes = [route for route in intent_routes(folder, 10) if route["name"] not in taken]
+    rng, figures = random.Random(0), []
+    for _ in range(DRAWS):
+        own = {
+            route["name"]: {
+                "description": route["name"].replace("_", " "),
+                "examples": route["examples"],
+            }
+            for route in rng.sample(routes, SUBJECTS)
+        }
+        cases = [row for row in tests if row["route"] in own]
+        figures.append(beside_built_in(own, cases + rng.sample(others, len(cases)), home, meaning))
+    show(
+        f"{SUBJECTS} of {len(routes)} intents of {folder.name}",
+        *map(mean, zip(*figures, strict=True)),
+    )
+
 
 def desks(folder, home, meaning, written=None):
-    """The specialists of desks.json beside the built-in ones, as a user's settings give them."""
     own = {each.pop("name"): each for each in json.loads((folder / "desks.json").read_bytes())}
     for name, each in own.items():
         each["model_written"] = written[name] if written else []
         if "knowledge" in each:
             each["knowledge"] = str(folder / each["knowledge"])
-    with Frontdesk(home, {"meaning": meaning, "specialists": own}) as desk:
-        hits = [(row["route"], desk.route(row["query"]).hit) for row in rows(folder / "test.jsonl")]
-    pairs = [(want, hit and hit.name) for want, hit in hits]
-    print(
-        f"{folder.name}{', taught' if written else ''}: "
-        f"own {mean(got == want for want, got in pairs if want in own):.1%}, "
-        f"kept {mean(got == want for want, got in pairs if want not in own):.1%}, "
-        f"wrong {mean(got not in (want, None) for want, got in pairs):.1%}"
-    )
+    figures = beside_built_in(own, rows(folder / "test.jsonl"), home, meaning)
+    show(f"{folder.name}{', taught' if written else ''}", *figures)
 
 
 def specialists(folder, build):
@@ -73,6 +111,8 @@ def main():
     parser.add_argument("--meaning", choices=["off", "embedded"], default="off")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
+        for name in INTENT_SETS:
+            narrow_subjects(args.data / name, home, args.meaning)
         for folder in sorted(args.data.glob("desks/*")):
             desks(folder, home, args.meaning)
             if (written := folder / "written.json").exists():
@@ -80,7 +120,7 @@ def main():
         with Frontdesk(home, {"meaning": args.meaning}) as desk:
             build = partial(Router, cache=desk.cache, encoder=desk.encoder)
             specialists(args.data / "queries", build)
-            for name in ("clinc150", "banking77"):
+            for name in INTENT_SETS:
                 for shots in (10,) if desk.encoder else (10, None):
                     figures = intents(args.data / name, shots, build)
                     print(f"{name}, {shots or 'all'} examples: {figures}")
