@@ -12,7 +12,7 @@ from w3lib.encoding import html_to_unicode
 from common.errors import InputError
 from common.files import MAX_FILE_BYTES
 from tools.knowledge.passages import Block
-from tools.knowledge.readers.css import Styles
+from tools.knowledge.readers.css import Style, Styles
 from tools.knowledge.readers.tables import MAX_SPAN, Row, table_blocks
 from tools.knowledge.readers.typography import (
     GUESSED_LEVEL,
@@ -88,12 +88,23 @@ def _apply_styles(page: LexborHTMLParser) -> None:
             gone += [each for each in inside if each.tag in ("-text", "img", "input", "i")]
         if label := styles.labels.get(node.mem_id):
             node.attrs["tab-label"] = label
-        if font := style.get("font-family"):
+        parent = node.parent or node
+        own_font = style.get("font-family") or node.attributes.get("face")
+        if font := own_font or parent.attributes.get("face"):
             node.attrs["face"] = font
+        if _has_own_box(style, styles[parent]) and node.tag not in (*_BLOCKS, "sup", "sub"):
+            node.insert_before(" ")
+            node.insert_after(" ")
         if position := style.get("vertical-align"):
             node.attrs["valign"] = position
     for node in {node.mem_id: node for node in gone}.values():
         node.decompose(recursive=False)
+
+
+def _has_own_box(style: Style, parent: Style) -> bool:
+    """Whether an element stands apart from the text beside it, though no space is between them."""
+    is_item = parent.get("display", "").endswith(("flex", "grid"))
+    return is_item or style.get("display", "").startswith(("block", "flex", "grid", "table"))
 
 
 def _blocks(parent: LexborNode) -> Iterator[Block]:
@@ -104,9 +115,9 @@ def _blocks(parent: LexborNode) -> Iterator[Block]:
             yield Block(text)
 
 
-def _content(parent: LexborNode, font: str | None = None) -> Iterator[str | Block]:
+def _content(parent: LexborNode) -> Iterator[str | Block]:
     """Text that flows along a line, and blocks that interrupt it."""
-    font = parent.attributes.get("face", font)
+    font = parent.attributes.get("face")
     for node in parent.iter(include_text=True):
         if node.is_text_node:
             yield in_font(re.sub(r"\s+", " ", node.text_content or ""), font)
@@ -125,9 +136,9 @@ def _content(parent: LexborNode, font: str | None = None) -> Iterator[str | Bloc
         elif node.tag in _BLOCKS:
             yield from list(_blocks(node)) or [Block("")]
         elif node.tag == "a":
-            yield from _link(list(_content(node, font)), node.attributes.get("href") or "")
+            yield from _link(list(_content(node)), node.attributes.get("href") or "")
         else:
-            yield from _content(node, font)
+            yield from _content(node)
 
 
 def _inline(node: LexborNode) -> str | None:

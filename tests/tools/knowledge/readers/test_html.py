@@ -185,3 +185,24 @@ def test_tabs_that_only_a_script_pairs_get_no_label(path):
         "<div class=tab>180</div><div class=tab>95</div>"
     )
     assert sections(path) == [("", "Oslo\nBergen\n180\n95")]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>Grade 2<span style='display:block'>25</span>30 days", "Grade 2 25 30 days"),
+        ("<style>p {display: flex}</style><p><b>25</b><span>30</span>", "25 30"),
+        ("<p style='display:inline-grid'><a>25</a><a>30</a>", "25 30"),
+        ("<p style='display:flex'>10<sup>3</sup>", "10³"),
+        ("<p>2<span style='display:inline'>5</span>", "25"),
+    ],
+)
+def test_figures_that_a_style_sets_apart_stay_apart(path, markup, text):
+    path.write_text(markup)
+    assert text_of(path) == text
+
+
+@pytest.mark.parametrize("start", ["<div style='font-family:Symbol'>", "<font face=Symbol>"])
+def test_a_font_is_inherited_through_blocks(path, start):
+    path.write_text(f"{start}<p>5 <b>m</b><span style='font-family:Arial'>g</span>")
+    assert text_of(path) == "5 µg"
