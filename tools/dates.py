@@ -314,10 +314,15 @@ def _between(first: datetime, last: datetime, timed: bool) -> str:
     if timed:
         minutes = round((last.timestamp() - first.timestamp()) / 60)
         hours, rest = divmod(abs(minutes), 60)
-        return f"{'-' * (minutes < 0)}{hours} hours {rest} minutes {ends}"
+        return f"{'-' * (minutes < 0)}{_amount(hours, 'hour')} {_amount(rest, 'minute')} {ends}"
     gap = relativedelta(last.date(), first.date())
-    in_years = f" ({gap.years} years, {gap.months} months, {gap.days} days)" if gap.years else ""
-    return f"{(last.date() - first.date()).days} days{in_years} {ends}"
+    days = _amount((last.date() - first.date()).days, "day")
+    parts = _amount(gap.years, "year"), _amount(gap.months, "month"), _amount(gap.days, "day")
+    return f"{days} ({', '.join(parts)}) {ends}" if gap.years else f"{days} {ends}"
+
+
+def _amount(number: int, unit: str) -> str:
+    return f"{number} {unit}" if abs(number) == 1 else f"{number} {unit}s"
 
 
 def _show(moment: datetime, timed: bool) -> str:
