@@ -1,8 +1,9 @@
 """What a server still holds of a request once it has answered."""
 
+import asyncio
 import gc
 
-from starlette.testclient import TestClient
+import httpx2
 
 from agents.turns import Query
 from frontdesk import Frontdesk
@@ -18,6 +19,10 @@ def test_a_conversation_is_freed_without_the_cycle_collector(hosted):
     async def app(scope, receive, send):
         await api(scope | {"state": {"asker": Asker()}}, receive, send)
 
+    async def post(body):
+        async with httpx2.AsyncClient(transport=httpx2.ASGITransport(app)) as client:
+            return await client.post("http://localhost/v1/chat/completions", json=body)
+
     def is_held():
         return any(type(each) is Query and each.text == text for each in gc.get_objects())
 
@@ -25,7 +30,7 @@ def test_a_conversation_is_freed_without_the_cycle_collector(hosted):
         api, body = build_app(desk, Metrics()), {"messages": [{"role": "user", "content": text}]}
         gc.disable()
         try:
-            assert TestClient(app).post("/v1/chat/completions", json=body).status_code == 200
+            assert asyncio.run(post(body)).status_code == 200
             until(lambda: not is_held(), seconds=10)
         finally:
             gc.enable()
