@@ -110,12 +110,21 @@ def test_it_reads_a_time_with_its_zone(start, in_utc):
         ("2027-03-01 9:30", "2027-03-05", "86 hours 30 minutes"),
         ("2027-03-27 10pm", "6am", "7 hours 0 minutes"),  # the clocks go forward
         ("2027-10-31 01:30+01:00", "2027-10-31 01:30+00:00", "1 hour 0 minutes"),
+    ],
+)
+def test_what_is_left_out_puts_the_start_before_the_end(start, until, expected):
+    assert dates(start, until).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("start", "until", "expected"),
+    [
         ("9am", "11:01", "2 hours 1 minute from"),
         ("today", "tomorrow", "1 day from"),
         ("2027-03-01", "2028-04-02", "398 days (1 year, 1 month, 1 day) from"),
     ],
 )
-def test_what_is_left_out_puts_the_start_before_the_end(start, until, expected):
+def test_one_of_a_unit_is_singular(start, until, expected):
     assert dates(start, until).startswith(expected)
 
 
